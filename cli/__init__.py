@@ -1,0 +1,1 @@
+"""The `cbctt` command: argument parsing and printing."""

@@ -1,0 +1,1 @@
+"""Timetabling itself: instances, formats, the validator and the searches. No database."""

@@ -1,0 +1,1 @@
+"""A research warehouse for curriculum-based course timetabling."""

@@ -1,0 +1,1 @@
+"""The DuckDB file: raw schema, landing, loading, dbt and publishing. No solver."""
