@@ -1,0 +1,1 @@
+"""The text files of the field: `.ctt` and `.ectt` instances, and timetables."""

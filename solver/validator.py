@@ -1,0 +1,181 @@
+"""Scores a timetable from scratch, by the rules of ITC-2007 track 3."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+from cbctt.solver.instance import Instance
+from cbctt.solver.timetable import Locator, Timetable
+
+MIN_WORKING_DAYS_WEIGHT = 5
+COMPACTNESS_WEIGHT = 2
+
+HARD_CONSTRAINTS = ("lecture", "conflict", "availability", "room_occupation")
+SOFT_CONSTRAINTS = ("room_capacity", "min_working_days", "compactness", "room_stability")
+
+
+class Violation(NamedTuple):
+    constraint: str
+    amount: int
+    """How many times a hard constraint is broken, or the weighted cost of a soft one."""
+    description: str
+
+
+@dataclass(frozen=True)
+class Validation:
+    violations: tuple[Violation, ...]
+    warnings: tuple[str, ...]
+    """Lines that repeat a course and period. The official validator skips them, as we do."""
+
+    def total(self, *constraints: str) -> int:
+        return sum(each.amount for each in self.violations if each.constraint in constraints)
+
+    @property
+    def is_feasible(self) -> bool:
+        return self.total(*HARD_CONSTRAINTS) == 0
+
+    @property
+    def cost(self) -> int:
+        return self.total(*SOFT_CONSTRAINTS)
+
+    @property
+    def costs(self) -> dict[str, int]:
+        """The weighted parts of the cost."""
+        return {f"{name}_cost": self.total(name) for name in SOFT_CONSTRAINTS}
+
+    @property
+    def figures(self) -> dict[str, int]:
+        """The official validator's eight figures."""
+        return {f"{name}_violations": self.total(name) for name in HARD_CONSTRAINTS} | self.costs
+
+    def __repr__(self) -> str:
+        return f"<Validation is_feasible={self.is_feasible} cost={self.cost}>"
+
+
+def validate(instance: Instance, timetable: Timetable) -> Validation:
+    """Every violation of a hard or soft constraint, in the instance's own names."""
+    week = _Week(instance, timetable)
+    violations = (
+        *week.lectures(),
+        *week.conflicts(),
+        *week.availability(),
+        *week.room_occupation(),
+        *week.room_capacity(),
+        *week.min_working_days(),
+        *week.compactness(),
+        *week.room_stability(),
+    )
+    return Validation(violations, tuple(week.warnings))
+
+
+class _Week:
+    """A timetable laid out by course and by period, with one method for each constraint."""
+
+    def __init__(self, instance: Instance, timetable: Timetable) -> None:
+        self.instance = instance
+        self.rooms_of: list[dict[int, int]] = [{} for _ in instance.courses]
+        self.courses_in: list[list[int]] = [[] for _ in range(instance.periods)]
+        self.warnings: list[str] = []
+        for course, room, period in map(Locator(instance), timetable):
+            if period in self.rooms_of[course]:
+                self.warnings.append(
+                    f"course {self._name(course)} is listed again {self._when(period)}; "
+                    "only the first line counts"
+                )
+            else:
+                self.rooms_of[course][period] = room
+                self.courses_in[period].append(course)
+
+    def lectures(self) -> Iterator[Violation]:
+        for course, rooms in zip(self.instance.courses, self.rooms_of, strict=True):
+            if gap := abs(len(rooms) - course.lectures):
+                text = f"course {course.name} needs {course.lectures} lectures and has {len(rooms)}"
+                yield Violation("lecture", gap, text)
+
+    def conflicts(self) -> Iterator[Violation]:
+        conflicts = self.instance.conflicts
+        for period, courses in enumerate(self.courses_in):
+            present = sum(1 << course for course in courses)
+            involved = sorted(course for course in courses if conflicts[course] & present)
+            for first, second in combinations(involved, 2):
+                if conflicts[first] >> second & 1:
+                    text = (
+                        f"courses {self._name(first)} and {self._name(second)} share "
+                        f"{self._shared(first, second)} and both meet {self._when(period)}"
+                    )
+                    yield Violation("conflict", 1, text)
+
+    def availability(self) -> Iterator[Violation]:
+        for course, period, _ in self._placements():
+            if not self.instance.is_available[course, period]:
+                text = f"course {self._name(course)} is not available {self._when(period)}"
+                yield Violation("availability", 1, text)
+
+    def room_occupation(self) -> Iterator[Violation]:
+        occupants = defaultdict(list)
+        for course, period, room in self._placements():
+            occupants[period, room].append(self._name(course))
+        for (period, room), names in occupants.items():
+            if len(names) > 1:
+                text = (
+                    f"room {self.instance.rooms[room].name} holds {' and '.join(names)} "
+                    + self._when(period)
+                )
+                yield Violation("room_occupation", len(names) - 1, text)
+
+    def room_capacity(self) -> Iterator[Violation]:
+        for course_index, period, room_index in self._placements():
+            course, room = self.instance.courses[course_index], self.instance.rooms[room_index]
+            if course.students > room.seats:
+                text = (
+                    f"room {room.name} seats {room.seats} of the {course.students} students of "
+                    f"course {course.name} {self._when(period)}"
+                )
+                yield Violation("room_capacity", course.students - room.seats, text)
+
+    def min_working_days(self) -> Iterator[Violation]:
+        for course, rooms in zip(self.instance.courses, self.rooms_of, strict=True):
+            days = len({period // self.instance.periods_per_day for period in rooms})
+            if days < course.min_days:
+                text = f"course {course.name} should meet on {course.min_days} days, not {days}"
+                cost = MIN_WORKING_DAYS_WEIGHT * (course.min_days - days)
+                yield Violation("min_working_days", cost, text)
+
+    def compactness(self) -> Iterator[Violation]:
+        slots = self.instance.periods_per_day
+        for name, courses in self.instance.curricula:
+            load = Counter(period for course in courses for period in self.rooms_of[course])
+            for period in sorted(load):
+                has_before = period % slots > 0 and period - 1 in load
+                has_after = period % slots < slots - 1 and period + 1 in load
+                if not has_before and not has_after:
+                    text = f"curriculum {name} has an isolated lecture {self._when(period)}"
+                    yield Violation("compactness", COMPACTNESS_WEIGHT * load[period], text)
+
+    def room_stability(self) -> Iterator[Violation]:
+        for course, rooms in zip(self.instance.courses, self.rooms_of, strict=True):
+            names = sorted({self.instance.rooms[room].name for room in rooms.values()})
+            if len(names) > 1:
+                text = f"course {course.name} uses {len(names)} rooms: {', '.join(names)}"
+                yield Violation("room_stability", len(names) - 1, text)
+
+    def _placements(self) -> Iterator[tuple[int, int, int]]:
+        for course, rooms in enumerate(self.rooms_of):
+            for period, room in sorted(rooms.items()):
+                yield course, period, room
+
+    def _shared(self, first: int, second: int) -> str:
+        instance = self.instance
+        if instance.courses[first].teacher == instance.courses[second].teacher:
+            return f"teacher {instance.courses[first].teacher}"
+        shared = set(instance.curricula_of[first]).intersection(instance.curricula_of[second])
+        return f"curriculum {instance.curricula[min(shared)].name}"
+
+    def _name(self, course: int) -> str:
+        return self.instance.courses[course].name
+
+    def _when(self, period: int) -> str:
+        day, slot = divmod(period, self.instance.periods_per_day)
+        return f"on day {day}, slot {slot}"
