@@ -1,0 +1,36 @@
+"""How long a search may run."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cbctt.solver.errors import InputError
+
+MAX_AMOUNT = 10**15
+
+
+@dataclass(frozen=True, order=True)
+class Budget:
+    """CPU seconds of the search itself, or iterations. With iterations a seed fixes the result."""
+
+    amount: float
+    unit: Literal["seconds", "iterations"]
+
+    def __post_init__(self) -> None:
+        if not 0 < self.amount <= MAX_AMOUNT:
+            raise InputError(
+                f"{self.unit} must be above 0 and at most {MAX_AMOUNT:.0e}, not {self.amount}"
+            )
+        if self.unit == "iterations" and self.amount % 1:
+            raise InputError(f"iterations must be a whole number, not {self.amount}")
+
+    @classmethod
+    def either(cls, seconds: float | None, iterations: int | None, default: float) -> "Budget":
+        """The one that is given; `default` seconds if neither is."""
+        if iterations is None:
+            return cls(default if seconds is None else seconds, "seconds")
+        if seconds is not None:
+            raise InputError("give seconds or iterations, not both")
+        return cls(iterations, "iterations")
+
+    def __str__(self) -> str:
+        return f"{self.amount:g} s" if self.unit == "seconds" else f"{self.amount:,.0f} iterations"

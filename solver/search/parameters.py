@@ -1,0 +1,94 @@
+"""The settings of the solvers and samplers. The defaults are Müller's and the papers'."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from cbctt.solver.errors import InputError
+
+
+def _setting(default: float, least: float = 0, most: float = 1e12) -> Any:
+    return field(default=default, metadata={"range": (least, most)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Settings:
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            least, most = setting.metadata["range"]
+            if not least <= (value := getattr(self, setting.name)) <= most:
+                raise InputError(f"{setting.name} must be from {least:g} to {most:g}, not {value}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Construction(_Settings):
+    max_idle: int = _setting(100_000, 1)
+    """Under a budget in iterations, give up after this many steps that place no more lectures."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Phase(_Settings):
+    """How often a phase draws each of the six moves."""
+
+    time_weight: float = _setting(1.0)
+    room_weight: float = _setting(1.0)
+    lecture_weight: float = _setting(1.0)
+    room_stability_weight: float = _setting(1.0)
+    working_days_weight: float = _setting(1.0)
+    compactness_weight: float = _setting(0.1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not any(self.weights):
+            raise InputError("at least one move needs a weight above 0")
+
+    @property
+    def weights(self) -> tuple[float, ...]:
+        return tuple(getattr(self, move.name) for move in fields(Phase))
+
+
+@dataclass(frozen=True, kw_only=True)
+class HillClimbing(Phase):
+    lecture_weight: float = _setting(0.1)
+    max_idle: int = _setting(50_000, 1)
+    """Iterations without a strict improvement that end a climb."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GreatDeluge(Phase):
+    upper_ratio: float = _setting(1.15, 1, 100)
+    """The bound's start, as a multiple of the best cost."""
+    least_margin: float = _setting(2.0)
+    """After the first phase, the bound starts at least this far above the best cost."""
+    lower_ratio: float = _setting(0.9, 0.01, 1)
+    """The bound's end, as a multiple of the best cost."""
+    decay_iterations: float = _setting(7e6, 2)
+    """Each iteration multiplies the bound by 1 − 1 / this."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Annealing(Phase):
+    temperature: float = _setting(2.5, 1e-6)
+    cooling_rate: float = _setting(0.82, 0.1, 1)
+    step_length: float = _setting(7.0, 1e-6, 1e6)
+    """Iterations between coolings, as a multiple of the sum of the lectures' domain sizes."""
+    idle_steps: float = _setting(7.0, 0.01, 30)
+    """Cooling steps without a new best cost that end the phase."""
+    reheat_ratio: float = _setting(1.7, 0, 10)
+    """A reheat undoes this many times `idle_steps` coolings."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Perturbation(Phase):
+    strength: float = _setting(0.1, 0, 100)
+    """The share of the way from a plateau's cost back up to the constructed cost."""
+    max_iterations: int = _setting(50_000, 1)
+    """The cap, for instances where that cost cannot be reached."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameters:
+    construction: Construction = field(default_factory=Construction)
+    hill_climbing: HillClimbing = field(default_factory=HillClimbing)
+    great_deluge: GreatDeluge = field(default_factory=GreatDeluge)
+    annealing: Annealing = field(default_factory=Annealing)
+    perturbation: Perturbation = field(default_factory=Perturbation)

@@ -1,0 +1,130 @@
+"""The entry points: one run of a solver or a sampler on an instance."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any
+
+from numba.core import event
+
+from cbctt.solver.errors import InputError
+from cbctt.solver.instance import Course, Instance, Room
+from cbctt.solver.kernels.walk import walk
+from cbctt.solver.search.algorithms import Algorithm, find_algorithm
+from cbctt.solver.search.budget import Budget
+from cbctt.solver.search.driver import Plateau, Progress, Search, SearchEndedError
+from cbctt.solver.search.parameters import Parameters
+from cbctt.solver.timetable import Timetable
+from cbctt.solver.validator import Validation, validate
+
+DEFAULT_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Result:
+    algorithm: str
+    seed: int
+    iterations: int
+    cpu_seconds: float
+    timetable: Timetable | None = field(default=None, repr=False)
+    """The best timetable found, if any was."""
+    validation: Validation | None = None
+    reason: str | None = None
+    """Why there is no timetable."""
+    progress: tuple[Progress, ...] = field(default=(), repr=False)
+    plateaus: tuple[Plateau, ...] = field(default=(), repr=False)
+    """What a sampler recorded."""
+
+    @property
+    def is_feasible(self) -> bool:
+        return self.timetable is not None
+
+    @property
+    def cost(self) -> int | None:
+        return self.validation.cost if self.validation else None
+
+    @property
+    def first_cost(self) -> int | None:
+        """The cost of the constructed timetable."""
+        return self.progress[0].cost if self.progress else None
+
+
+def solve(
+    instance: Instance,
+    solver: str = "hls",
+    *,
+    seconds: float | None = None,
+    iterations: int | None = None,
+    seed: int = 0,
+    parameters: Parameters | None = None,
+    stop: Event | None = None,
+) -> Result:
+    """Run a solver or a sampler for some CPU seconds (10 by default) or iterations.
+
+    It releases the GIL. Setting `stop` from another thread ends it early with its best so far.
+    """
+    algorithm = find_algorithm(solver)
+    budget = Budget.either(seconds, iterations, DEFAULT_SECONDS)
+    return run_search(instance, algorithm, budget, seed, parameters or Parameters(), stop)
+
+
+def run_search(
+    instance: Instance,
+    algorithm: Algorithm,
+    budget: Budget,
+    seed: int,
+    parameters: Parameters,
+    stop: Event | None = None,
+) -> Result:
+    if seed < 0:
+        raise InputError(f"the seed must be 0 or more, not {seed}")
+    load_kernels()
+    search = Search(instance, budget, seed, stop or Event())
+    if not search.construct(parameters.construction):
+        reason = "the constructor found no feasible timetable"
+        return Result(algorithm.name, seed, 0, search.cpu_seconds, reason=reason)
+    with suppress(SearchEndedError):
+        algorithm.improve(search, parameters)
+    search.note_progress()
+    cpu_seconds = search.cpu_seconds
+    timetable = search.best_timetable()
+    validation = validate(instance, timetable)
+    if not validation.is_feasible or validation.cost != search.best_cost:
+        raise RuntimeError(
+            f"{algorithm.name} claims cost {search.best_cost} on {instance.name} with seed {seed}, "
+            f"but the validator finds {validation.figures}"
+        )
+    return Result(
+        algorithm.name,
+        seed,
+        search.iterations,
+        cpu_seconds,
+        timetable,
+        validation,
+        progress=tuple(search.progress),
+        plateaus=tuple(search.plateaus),
+    )
+
+
+def load_kernels(on_compile: Callable[[], None] = lambda: None) -> None:
+    """Load the kernels, so that no budget pays for it. Calls `on_compile` if they are not cached."""
+    if walk.signatures:  # type: ignore[attr-defined]
+        return
+    lone = Instance("lone", 1, 1, (Course("c", "t", 1, 1, 1),), (Room("r", 1),), ())
+    search, parameters = Search(lone, Budget(1, "iterations"), 0, Event()), Parameters()
+    with event.install_listener("numba:compile", _Once(on_compile)), suppress(SearchEndedError):
+        search.construct(parameters.construction)
+        find_algorithm("hls").improve(search, parameters)
+
+
+class _Once(event.Listener):  # type: ignore[misc]
+    def __init__(self, call: Callable[[], None]) -> None:
+        self._pending = [call]
+
+    def on_start(self, _event: Any) -> None:
+        if self._pending:
+            self._pending.pop()()
+
+    def on_end(self, _event: Any) -> None:
+        """numba requires this method."""
