@@ -62,7 +62,10 @@ def time_move(state: State, rng: Rng, most: int) -> Move:
             state.clashes.open_periods[course, word] & state.rooms.free_periods[room, word]
         )
     day, slot = below(rng, week.days), below(rng, week.slots)
-    while (period := take_period(week, targets, _TARGETS, day, slot)) >= 0:
+    while True:
+        period = take_period(week, targets, _TARGETS, day, slot)
+        if period < 0:
+            break
         change = period_change(state, course, here, period, NONE)
         if change <= most:
             return Move(lecture, period, room, change)
@@ -159,7 +162,10 @@ def working_days_move(state: State, rng: Rng, most: int) -> Move:
                 & week.by_slot[week.slot_of[here], word]
             )
         start = period_of(week, below(rng, week.days), 0)
-        while (period := next_bit(targets, _TARGETS, start)) >= 0:
+        while True:
+            period = next_bit(targets, _TARGETS, start)
+            if period < 0:
+                break
             toggle(targets, _TARGETS, period)
             change = period_change(state, course, here, period, NONE)
             move = _in_fitting_room(state, rng, lecture, period, change, most)
@@ -177,7 +183,10 @@ def compactness_move(state: State, rng: Rng, most: int) -> Move:
         for word in range(sets.shape[1]):
             sets[_ISOLATED, word] = busy[curriculum, word] & ~beside(busy, curriculum, word)
         start = below(rng, len(state.week.day_of))
-        while (here := next_bit(sets, _ISOLATED, start)) >= 0:
+        while True:
+            here = next_bit(sets, _ISOLATED, start)
+            if here < 0:
+                break
             toggle(sets, _ISOLATED, here)
             move = _into_company(state, rng, curriculum, here, most)
             if move.lecture >= 0:
@@ -199,7 +208,10 @@ def _into_company(state: State, rng: Rng, curriculum: int, here: int, most: int)
         open_periods = state.clashes.open_periods[course, word]
         sets[_TARGETS, word] = open_periods & beside(sets, _COMPANY, word)
     day, slot = below(rng, week.days), below(rng, week.slots)
-    while (period := take_period(week, sets, _TARGETS, day, slot)) >= 0:
+    while True:
+        period = take_period(week, sets, _TARGETS, day, slot)
+        if period < 0:
+            break
         change = compactness_change(state.compactness, course, here, period, NONE)
         if change < 0:
             change += working_days_change(
