@@ -40,6 +40,15 @@ def lowest_bit(_context: Any, _word: Any) -> Any:
 
 
 @inline
+def natural(number: int) -> int:
+    """A number known to lie in 0..2³¹, shown to the compiler as such.
+
+    As an index it then needs no test for counting from the end, which costs a fifth of a search.
+    """
+    return number & 0x7FFFFFFF
+
+
+@inline
 def toggle(sets: Array, row: int, bit: int) -> None:
     sets[row, bit >> 6] ^= 1 << (bit & 63)
 
@@ -82,4 +91,4 @@ def beside(sets: Array, row: int, word: int) -> int:
 @inline
 def following(index: int, count: int) -> int:
     """The next index of a scan that wraps around."""
-    return index + 1 if index + 1 < count else 0
+    return natural(index + 1) if index + 1 < count else 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbctt.solver.instance import Instance
-from cbctt.solver.kernels.bits import assign, pack
+from cbctt.solver.kernels.bits import assign, natural, pack
 from cbctt.solver.kernels.jit import Array, inline
 from cbctt.solver.kernels.lists import Lists, join
 from cbctt.solver.kernels.week import Week, spread
@@ -59,11 +59,11 @@ def count_clashes(clashes: Clashes, lecture: int, course: int, period: int, step
     _obstruct(clashes, course, period, step * 2 * clashes.unit)
     start, neighbours = clashes.neighbours
     for index in range(start[course], start[course + 1]):
-        _obstruct(clashes, np.int64(neighbours[index]), period, step * (clashes.unit + lecture))
+        _obstruct(clashes, natural(neighbours[index]), period, step * (clashes.unit + lecture))
 
 
 @inline
-def _obstruct(clashes: Clashes, course: int | np.int64, period: int, amount: int) -> None:
+def _obstruct(clashes: Clashes, course: int, period: int, amount: int) -> None:
     obstacles = clashes.obstacles[course, period] + amount
     clashes.obstacles[course, period] = obstacles
-    assign(clashes.open_periods, int(course), period, obstacles == 0)
+    assign(clashes.open_periods, course, period, obstacles == 0)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbctt.solver.instance import Instance
-from cbctt.solver.kernels.bits import NONE, popcount, toggle
+from cbctt.solver.kernels.bits import NONE, natural, popcount, toggle
 from cbctt.solver.kernels.jit import Array, inline
 from cbctt.solver.kernels.lists import Lists, join
 from cbctt.solver.kernels.week import Week
@@ -75,10 +75,10 @@ def compactness_change(
 @inline
 def _isolated_by(taught: Array, word: int, curricula: int, period: int) -> int:
     """The isolated lectures that a lecture of these curricula adds by being in a period."""
-    before, after = taught[period - 1, word], taught[period + 1, word]
+    before, after = taught[natural(period - 1), word], taught[period + 1, word]
     return int(
         popcount(curricula & ~before & ~after)
-        - popcount(curricula & before & ~taught[period - 2, word])
+        - popcount(curricula & before & ~taught[natural(period - 2), word])
         - popcount(curricula & after & ~taught[period + 2, word])
     )
 
@@ -90,7 +90,7 @@ def count_taught(
     """Add a lecture to a period (`step` 1) or take it out (−1)."""
     start, curricula = compactness.curricula
     for index in range(start[course], start[course + 1]):
-        curriculum = int(np.int64(curricula[index]))
+        curriculum = natural(curricula[index])
         toggle(compactness.taught, period, curriculum)
         toggle(compactness.busy, curriculum, period)
         compactness.lecture_at[curriculum, period] += step * (lecture - NONE)

@@ -10,7 +10,15 @@ from cbctt.solver.kernels.clashes import is_open
 from cbctt.solver.kernels.jit import Array, inline, kernel
 from cbctt.solver.kernels.rng import Rng, below
 from cbctt.solver.kernels.rooms import count_occupant
-from cbctt.solver.kernels.state import PERIOD, ROOM, State, count_period
+from cbctt.solver.kernels.state import (
+    PERIOD,
+    ROOM,
+    State,
+    count_period,
+    course_of,
+    period_of,
+    room_of,
+)
 from cbctt.solver.kernels.week import spread
 
 _NEVER = 2**60
@@ -58,7 +66,7 @@ def search_forward(state: State, agenda: Agenda, rng: Rng, steps: int) -> int:
         if rank < 0:
             break
         lecture = agenda.order[rank]
-        course = state.course_of[lecture]
+        course = course_of(state, lecture)
         period, room = _free_placement(state, rng, course)
         if period < 0:
             period, room = _clear_placement(state, agenda, rng, course)
@@ -102,7 +110,7 @@ def _clear_placement(state: State, agenda: Agenda, rng: Rng, course: int) -> tup
         if conflicts > least or conflicts == _NEVER:
             continue
         for room in range(occupants.shape[1]):
-            weight, other = conflicts, state.course_of[occupants[period, room]]
+            weight, other = conflicts, course_of(state, occupants[period, room])
             if occupants[period, room] >= 0 and not agenda.is_neighbour[other]:
                 weight += 1 + agenda.displacements[_key(agenda, course, other, period)]
             if weight < least:
@@ -113,7 +121,7 @@ def _clear_placement(state: State, agenda: Agenda, rng: Rng, course: int) -> tup
                     chosen_period, chosen_room = period, room
     for room in range(occupants.shape[1] if ties else 0):
         occupant = int(np.int64(occupants[chosen_period, room]))
-        other = state.course_of[occupant]
+        other = course_of(state, occupant)
         if occupant >= 0 and (room == chosen_room or agenda.is_neighbour[other]):
             agenda.displacements[_key(agenda, course, other, chosen_period)] += 1
             _count(state, agenda, occupant, -1)
@@ -127,7 +135,7 @@ def _conflict_weight(state: State, agenda: Agenda, course: int, period: int) -> 
     """One for each conflicting lecture in a period, and one for each time it was displaced so."""
     weight = 0
     for room in range(state.rooms.occupant.shape[1]):
-        other = state.course_of[state.rooms.occupant[period, room]]
+        other = course_of(state, state.rooms.occupant[period, room])
         if other == course:
             return _NEVER
         if agenda.is_neighbour[other]:
@@ -143,9 +151,9 @@ def _key(agenda: Agenda, course: int, other: int, period: int) -> int:
 
 @inline
 def _count(state: State, agenda: Agenda, lecture: int, step: int) -> None:
-    period, room = state.placements[lecture, PERIOD], state.placements[lecture, ROOM]
+    period, room = period_of(state, lecture), room_of(state, lecture)
     count_period(state, lecture, period, step)
-    count_occupant(state.rooms, lecture, state.course_of[lecture], period, room, step)
+    count_occupant(state.rooms, lecture, course_of(state, lecture), period, room, step)
     toggle(agenda.unplaced, 0, agenda.rank_of[lecture])
 
 

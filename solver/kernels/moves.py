@@ -5,23 +5,22 @@ A scan starts at a random offset and ends at the first placement whose change is
 
 from typing import NamedTuple
 
-import numpy as np
-
-from cbctt.solver.kernels.bits import NONE, beside, following, next_bit, toggle
+from cbctt.solver.kernels.bits import NONE, beside, following, natural, next_bit, toggle
 from cbctt.solver.kernels.clashes import is_nearly_open, is_open, only_obstacle
 from cbctt.solver.kernels.compactness import compactness_change
 from cbctt.solver.kernels.jit import inline
 from cbctt.solver.kernels.rng import Rng, below
 from cbctt.solver.kernels.rooms import room_change, shift_load
 from cbctt.solver.kernels.state import (
-    PERIOD,
-    ROOM,
     State,
+    course_of,
     period_change,
+    period_of,
     relocate,
     relocation_change,
+    room_of,
 )
-from cbctt.solver.kernels.week import period_of, take_period
+from cbctt.solver.kernels.week import period_at, take_period
 from cbctt.solver.kernels.working_days import working_days_change
 
 WHOLE_COURSE = -2
@@ -44,9 +43,9 @@ NO_MOVE = Move(NONE, NONE, NONE, 2**62)
 def make(state: State, move: Move) -> None:
     first, end = move.lecture, move.lecture + 1
     if move.period == WHOLE_COURSE:
-        end = state.first_lecture[state.course_of[first] + 1]
+        end = state.first_lecture[course_of(state, first) + 1]
     for lecture in range(first, end):
-        period = state.placements[lecture, PERIOD] if move.period == WHOLE_COURSE else move.period
+        period = period_of(state, lecture) if move.period == WHOLE_COURSE else move.period
         relocate(state, lecture, period, move.room)
 
 
@@ -55,8 +54,8 @@ def time_move(state: State, rng: Rng, most: int) -> Move:
     """A lecture to another period, in the same room."""
     week, targets = state.week, state.candidates
     lecture = below(rng, len(state.placements))
-    course = state.course_of[lecture]
-    here, room = state.placements[lecture, PERIOD], state.placements[lecture, ROOM]
+    course = course_of(state, lecture)
+    here, room = period_of(state, lecture), room_of(state, lecture)
     for word in range(targets.shape[1]):
         targets[_TARGETS, word] = (
             state.clashes.open_periods[course, word] & state.rooms.free_periods[room, word]
@@ -76,7 +75,7 @@ def time_move(state: State, rng: Rng, most: int) -> Move:
 def room_move(state: State, rng: Rng, most: int) -> Move:
     """A lecture to a free room, in the same period."""
     lecture = below(rng, len(state.placements))
-    stay = Move(lecture, state.placements[lecture, PERIOD], state.placements[lecture, ROOM], 0)
+    stay = Move(lecture, period_of(state, lecture), room_of(state, lecture), 0)
     return _in_free_room(state, rng, stay, most, 0)
 
 
@@ -85,11 +84,11 @@ def lecture_move(state: State, rng: Rng, most: int) -> Move:
     """A lecture to another period and any room. The first feasible swap ends the scan."""
     week, clashes, rooms = state.week, state.clashes, len(state.rooms.seats)
     lecture = below(rng, len(state.placements))
-    course, here = state.course_of[lecture], state.placements[lecture, PERIOD]
+    course, here = course_of(state, lecture), period_of(state, lecture)
     day, slot, first_room = below(rng, week.days), below(rng, week.slots), below(rng, rooms)
     for _ in range(week.days):
         for _ in range(week.slots):
-            period = period_of(week, day, slot)
+            period = period_at(week, day, slot)
             slot = following(slot, week.slots)
             if not is_nearly_open(clashes, course, period):
                 continue
@@ -97,15 +96,15 @@ def lecture_move(state: State, rng: Rng, most: int) -> Move:
             obstacle = only_obstacle(clashes, course, period)
             if obstacle >= 0:
                 # The one obstacle that it meets in the other period is the lecture itself.
-                if not is_nearly_open(clashes, state.course_of[obstacle], here):
+                if not is_nearly_open(clashes, course_of(state, obstacle), here):
                     continue
-                room, tries = state.placements[obstacle, ROOM], 1
+                room, tries = room_of(state, obstacle), 1
             for _ in range(tries):
                 occupant = state.rooms.occupant[period, room]
                 if (
                     occupant < 0
                     or obstacle >= 0
-                    or is_open(clashes, state.course_of[occupant], here)
+                    or is_open(clashes, course_of(state, occupant), here)
                 ):
                     change = relocation_change(state, lecture, period, room)
                     if (occupant >= 0) | (change <= most):
@@ -120,21 +119,21 @@ def room_stability_move(state: State, rng: Rng) -> Move:
     """All lectures of a course to one room, swapping with its occupants."""
     rooms = state.rooms
     course, room = below(rng, len(state.days.missing)), below(rng, len(rooms.seats))
-    first, end = state.first_lecture[course], state.first_lecture[course + 1]
+    first, end = natural(state.first_lecture[course]), state.first_lecture[course + 1]
     if rooms.load[course, room] == end - first:
         return NO_MOVE
     # A course may be displaced more than once, so the swaps are counted in turn and then undone.
     change = 0
     for lecture in range(first, end):
-        old_room = state.placements[lecture, ROOM]
-        displaced = state.course_of[rooms.occupant[state.placements[lecture, PERIOD], room]]
+        old_room = room_of(state, lecture)
+        displaced = course_of(state, rooms.occupant[period_of(state, lecture), room])
         change += room_change(rooms, course, old_room, room)
         shift_load(rooms, course, old_room, room)
         change += room_change(rooms, displaced, room, old_room)
         shift_load(rooms, displaced, room, old_room)
     for lecture in range(first, end):
-        old_room = state.placements[lecture, ROOM]
-        displaced = state.course_of[rooms.occupant[state.placements[lecture, PERIOD], room]]
+        old_room = room_of(state, lecture)
+        displaced = course_of(state, rooms.occupant[period_of(state, lecture), room])
         shift_load(rooms, course, room, old_room)
         shift_load(rooms, displaced, old_room, room)
     return Move(first, WHOLE_COURSE, room, change)
@@ -151,9 +150,9 @@ def working_days_move(state: State, rng: Rng, most: int) -> Move:
     lectures = state.first_lecture[course + 1] - first
     offset = below(rng, lectures)
     for _ in range(lectures):
-        lecture = first + offset
+        lecture = natural(first + offset)
         offset = following(offset, lectures)
-        here = state.placements[lecture, PERIOD]
+        here = period_of(state, lecture)
         is_spare = days.load[course, week.day_of[here]] > 1
         for word in range(targets.shape[1]):
             targets[_TARGETS, word] = is_spare * (
@@ -161,7 +160,7 @@ def working_days_move(state: State, rng: Rng, most: int) -> Move:
                 & days.idle_periods[course, word]
                 & week.by_slot[week.slot_of[here], word]
             )
-        start = period_of(week, below(rng, week.days), 0)
+        start = period_at(week, below(rng, week.days), 0)
         while True:
             period = next_bit(targets, _TARGETS, start)
             if period < 0:
@@ -179,6 +178,8 @@ def compactness_move(state: State, rng: Rng, most: int) -> Move:
     """An isolated lecture to a period where it lowers the cost of compactness."""
     busy, sets = state.compactness.busy, state.candidates
     curriculum = below(rng, len(busy))
+    for lecture in range(len(state.is_untried_set)):
+        state.is_untried_set[lecture] = False
     for _ in range(len(busy)):
         for word in range(sets.shape[1]):
             sets[_ISOLATED, word] = busy[curriculum, word] & ~beside(busy, curriculum, word)
@@ -199,14 +200,20 @@ def compactness_move(state: State, rng: Rng, most: int) -> Move:
 def _into_company(state: State, rng: Rng, curriculum: int, here: int, most: int) -> Move:
     """A curriculum's lecture to a period next to another of its lectures."""
     week, sets = state.week, state.candidates
-    lecture = int(np.int64(state.compactness.lecture_at[curriculum, here]))
-    course = state.course_of[lecture]
+    lecture = natural(state.compactness.lecture_at[curriculum, here])
+    course = course_of(state, lecture)
     for word in range(sets.shape[1]):
         sets[_COMPANY, word] = state.compactness.busy[curriculum, word]
     toggle(sets, _COMPANY, here)
     for word in range(sets.shape[1]):
-        open_periods = state.clashes.open_periods[course, word]
-        sets[_TARGETS, word] = open_periods & beside(sets, _COMPANY, word)
+        untried = (
+            state.untried[lecture, word]
+            if state.is_untried_set[lecture]
+            else state.clashes.open_periods[course, word]
+        )
+        sets[_TARGETS, word] = untried & beside(sets, _COMPANY, word)
+        state.untried[lecture, word] = untried ^ sets[_TARGETS, word]
+    state.is_untried_set[lecture] = True
     day, slot = below(rng, week.days), below(rng, week.slots)
     while True:
         period = take_period(week, sets, _TARGETS, day, slot)
@@ -228,16 +235,16 @@ def _in_fitting_room(
     state: State, rng: Rng, lecture: int, period: int, change: int, most: int
 ) -> Move:
     """Complete a change of period with the lecture's own room, or a free one with enough seats."""
-    move = Move(lecture, period, state.placements[lecture, ROOM], change)
+    move = Move(lecture, period, room_of(state, lecture), change)
     if state.rooms.occupant[period, move.room] < 0 and change <= most:
         return move
-    return _in_free_room(state, rng, move, most, state.rooms.students[state.course_of[lecture]])
+    return _in_free_room(state, rng, move, most, state.rooms.students[course_of(state, lecture)])
 
 
 @inline
 def _in_free_room(state: State, rng: Rng, move: Move, most: int, least_seats: int) -> Move:
     """The same move, but to a free room in place of the lecture's own."""
-    rooms, course = state.rooms, state.course_of[move.lecture]
+    rooms, course = state.rooms, course_of(state, move.lecture)
     room = first = next_bit(rooms.free_rooms, move.period, below(rng, len(rooms.seats)))
     while room >= 0:
         change = move.change + room_change(rooms, course, move.room, room)

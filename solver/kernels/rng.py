@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from cbctt.solver.kernels.bits import lowest_bit
+from cbctt.solver.kernels.bits import lowest_bit, natural
 from cbctt.solver.kernels.jit import Array, inline
 
 Rng: TypeAlias = Array
@@ -47,8 +47,7 @@ def draw(rng: Rng) -> Any:
 @inline
 def below(rng: Rng, count: int) -> int:
     """A whole number from 0 to `count` − 1, for counts under 2³¹."""
-    # The mask changes nothing. It shows the compiler that the result is no negative index.
-    return int(np.int64(_high_product(draw(rng), np.uint64(count))) & 0x7FFFFFFF)
+    return natural(int(np.int64(_high_product(draw(rng), np.uint64(count)))))
 
 
 @inline

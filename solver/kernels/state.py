@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbctt.solver.instance import Instance
-from cbctt.solver.kernels.bits import NONE
+from cbctt.solver.kernels.bits import NONE, natural
 from cbctt.solver.kernels.clashes import Clashes, count_clashes, make_clashes
 from cbctt.solver.kernels.compactness import (
     Compactness,
@@ -44,6 +44,10 @@ class State(NamedTuple):
     """Each lecture's PERIOD and ROOM."""
     candidates: Array
     """Three bitsets of periods for a move to work in."""
+    untried: Array
+    """For each lecture, the periods that the compactness move has not yet tried in its scan."""
+    is_untried_set: Array
+    """A bitset of the lectures for which `untried` holds."""
 
 
 def make_state(instance: Instance) -> State:
@@ -60,6 +64,8 @@ def make_state(instance: Instance) -> State:
         np.repeat(np.arange(len(lectures) + 1), [*lectures, 1]),
         np.zeros((instance.lectures, 2), np.int64),
         np.zeros((3, week.by_day.shape[1]), np.int64),
+        np.zeros((instance.lectures, week.by_day.shape[1]), np.int64),
+        np.zeros(instance.lectures, np.bool_),
     )
 
 
@@ -80,6 +86,21 @@ def to_timetable(instance: Instance, state: State, placements: Array) -> Timetab
 
 
 @inline
+def course_of(state: State, lecture: int) -> int:
+    return natural(state.course_of[lecture])
+
+
+@inline
+def period_of(state: State, lecture: int) -> int:
+    return natural(state.placements[lecture, PERIOD])
+
+
+@inline
+def room_of(state: State, lecture: int) -> int:
+    return natural(state.placements[lecture, ROOM])
+
+
+@inline
 def period_change(state: State, course: int, old_period: int, new_period: int, partner: int) -> int:
     """The change in the costs that depend on periods alone."""
     day_of = state.week.day_of
@@ -91,10 +112,10 @@ def period_change(state: State, course: int, old_period: int, new_period: int, p
 @inline
 def relocation_change(state: State, lecture: int, period: int, room: int) -> int:
     """The change in cost if a lecture goes to another period, swapping with any occupant."""
-    course = state.course_of[lecture]
-    old_period, old_room = state.placements[lecture, PERIOD], state.placements[lecture, ROOM]
+    course = course_of(state, lecture)
+    old_period, old_room = period_of(state, lecture), room_of(state, lecture)
     occupant = state.rooms.occupant[period, room]
-    partner = state.course_of[occupant]
+    partner = course_of(state, occupant)
     change = period_change(state, course, old_period, period, partner)
     change += room_change(state.rooms, course, old_room, room)
     if occupant != NONE:
@@ -106,7 +127,7 @@ def relocation_change(state: State, lecture: int, period: int, room: int) -> int
 @inline
 def count_period(state: State, lecture: int, period: int, step: int) -> None:
     """Add a lecture to a period (`step` 1) or take it out (−1), leaving rooms aside."""
-    course = state.course_of[lecture]
+    course = course_of(state, lecture)
     count_clashes(state.clashes, lecture, course, period, step)
     count_working_day(state.days, state.week, course, state.week.day_of[period], step)
     count_taught(state.compactness, lecture, course, period, step)
@@ -117,8 +138,8 @@ def relocate(state: State, lecture: int, period: int, room: int) -> None:
     """Move a lecture. Any occupant of its new place takes its old one."""
     occupant = int(np.int64(state.rooms.occupant[period, room]))
     while lecture != NONE:
-        course = state.course_of[lecture]
-        old_period, old_room = state.placements[lecture, PERIOD], state.placements[lecture, ROOM]
+        course = course_of(state, lecture)
+        old_period, old_room = period_of(state, lecture), room_of(state, lecture)
         count_occupant(state.rooms, lecture, course, old_period, old_room, -1)
         count_occupant(state.rooms, lecture, course, period, room, 1)
         if period != old_period:

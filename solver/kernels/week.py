@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbctt.solver.instance import Instance
-from cbctt.solver.kernels.bits import NONE, next_bit, pack, toggle
+from cbctt.solver.kernels.bits import NONE, natural, next_bit, pack, toggle
 from cbctt.solver.kernels.jit import Array, inline
 
 _PADDING = 2
@@ -38,8 +38,8 @@ def make_week(instance: Instance) -> Week:
         days,
         slots,
         periods,
-        day_of.clip(0),
-        slot_of.clip(0),
+        day_of.clip(0).astype(np.uint16),
+        slot_of.clip(0).astype(np.uint16),
         pack(day_of == np.arange(days)[:, None]),
         pack(slot_of == np.arange(slots)[:, None]),
     )
@@ -53,18 +53,18 @@ def spread(week: Week, by_period: Array) -> Array:
 
 
 @inline
-def period_of(week: Week, day: int, slot: int) -> int:
-    return _PADDING + day * (week.slots + 1) + slot
+def period_at(week: Week, day: int, slot: int) -> int:
+    return natural(_PADDING + day * (week.slots + 1) + slot)
 
 
 @inline
 def take_period(week: Week, sets: Array, row: int, day: int, slot: int) -> int:
     """Remove a set's first period: days go round from `day`, and in each, slots from `slot`."""
-    earliest = next_bit(sets, row, period_of(week, day, 0))
+    earliest = next_bit(sets, row, period_at(week, day, 0))
     if earliest < 0:
         return NONE
-    start = period_of(week, week.day_of[earliest], slot)
+    start = period_at(week, week.day_of[earliest], slot)
     later = next_bit(sets, row, start)
-    period = later if (start <= later) & (later < start - slot + week.slots) else earliest
+    period = natural(later if (start <= later) & (later < start - slot + week.slots) else earliest)
     toggle(sets, row, period)
     return period
