@@ -1,0 +1,12 @@
+-- One row per instance_id, named by a study or not. Every other column is a feature.
+select
+    * exclude (conflicting_pairs),
+    days * periods_per_day as timeslots,
+    rooms * timeslots as space,
+    lectures / nullif(courses, 0) as mean_lectures_per_course,
+    lectures / nullif(timeslots, 0) as teachers_needed,
+    courses / nullif(curricula, 0) as courses_per_curriculum,
+    lectures / nullif(space, 0) as room_occupancy,
+    conflicting_pairs / nullif(courses::bigint * (courses - 1) // 2, 0) as conflict_density,
+    1 - unavailabilities / nullif(courses * timeslots, 0) as available_share
+from {{ ref('stg_instances') }}

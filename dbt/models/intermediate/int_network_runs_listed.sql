@@ -1,0 +1,7 @@
+-- One row per network and run, with the budget to which the run is cut.
+select
+    network_id,
+    unnest(run_ids) as run_id,
+    budget,
+    budget_unit
+from {{ ref('int_networks_identified') }}

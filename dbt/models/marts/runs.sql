@@ -1,0 +1,3 @@
+select * exclude (timetable, progress)
+from {{ ref('stg_runs') }}
+order by run_id

@@ -1,0 +1,4 @@
+select
+    study,
+    unnest(budgets, recursive := true)
+from {{ source('raw', 'studies') }}

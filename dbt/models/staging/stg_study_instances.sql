@@ -1,0 +1,4 @@
+select
+    study,
+    unnest(instances, recursive := true)
+from {{ source('raw', 'studies') }}

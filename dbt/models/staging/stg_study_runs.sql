@@ -1,0 +1,4 @@
+select
+    study,
+    unnest(runs, recursive := true)
+from {{ source('raw', 'studies') }}

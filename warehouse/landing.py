@@ -1,0 +1,180 @@
+"""Hand runs, instances and studies to the warehouse without opening it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cbctt.warehouse import landed_files
+from cbctt.warehouse.workspace import Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunRecord:
+    """A finished run. The four parts of the cost are already weighted."""
+
+    run_id: str
+    series_id: str
+    instance_id: str
+    kind: str
+    algorithm: str
+    algorithm_version: str
+    parameters: str
+    seed: int
+    budget: float
+    budget_unit: str
+    cpu_model: str
+    product_version: str
+    finished_at: datetime
+    is_feasible: bool
+    first_cost: int | None = None
+    cost: int | None = None
+    room_capacity_cost: int | None = None
+    min_working_days_cost: int | None = None
+    compactness_cost: int | None = None
+    room_stability_cost: int | None = None
+    iterations: int
+    cpu_seconds: float
+    timetable: Sequence[tuple[str, str, int, int]] | None = None
+    """Course, room, day and slot of each lecture."""
+    progress: Sequence[tuple[int, float, int]] | None = None
+    """Iterations, CPU seconds and the best cost by then."""
+    plateaus: NDArray[np.void] | None = None
+    """A structured array with the fields of `PLATEAU`."""
+
+
+class StudyInstance(NamedTuple):
+    instance: str
+    instance_id: str
+    path: str
+
+
+class StudyRun(NamedTuple):
+    instance_id: str
+    run_id: str
+    role: str
+    """`sampler`, `solver` or `baseline`."""
+    run_index: int
+    budget: float
+    budget_unit: str
+
+
+class StudyBudget(NamedTuple):
+    sampler: str
+    budget: float
+    budget_unit: str
+
+
+@dataclass(frozen=True)
+class StudyRecord:
+    """What belongs to a study. Its runs need not have finished."""
+
+    study: str
+    definition: str
+    seed: int
+    instances: Sequence[StudyInstance]
+    runs: Sequence[StudyRun]
+    budgets: Sequence[StudyBudget]
+
+
+def _rows(**fields: pa.DataType) -> pa.DataType:
+    return pa.list_(pa.struct(fields))
+
+
+_TEXT, _INTEGER, _BIGINT, _DOUBLE = pa.string(), pa.int32(), pa.int64(), pa.float64()
+
+PLATEAU = pa.struct(
+    {
+        "position": _INTEGER,
+        "cost": _INTEGER,
+        "size": _BIGINT,
+        "iterations": _BIGINT,
+        "cpu_seconds": _DOUBLE,
+        "timetable_hash": _BIGINT,
+    }
+)
+
+# Arrow converts a time with a zone to UTC when the column has none.
+_UTC_TIME = pa.timestamp("us")
+
+_RUN = pa.schema(
+    {
+        "run_id": _TEXT,
+        "series_id": _TEXT,
+        "instance_id": _TEXT,
+        "kind": _TEXT,
+        "algorithm": _TEXT,
+        "algorithm_version": _TEXT,
+        "parameters": _TEXT,
+        "seed": _BIGINT,
+        "budget": _DOUBLE,
+        "budget_unit": _TEXT,
+        "cpu_model": _TEXT,
+        "product_version": _TEXT,
+        "finished_at": _UTC_TIME,
+        "is_feasible": pa.bool_(),
+        "first_cost": _INTEGER,
+        "cost": _INTEGER,
+        "room_capacity_cost": _INTEGER,
+        "min_working_days_cost": _INTEGER,
+        "compactness_cost": _INTEGER,
+        "room_stability_cost": _INTEGER,
+        "iterations": _BIGINT,
+        "cpu_seconds": _DOUBLE,
+        "timetable": _rows(course=_TEXT, room=_TEXT, day=_INTEGER, slot=_INTEGER),
+        "progress": _rows(iterations=_BIGINT, cpu_seconds=_DOUBLE, cost=_INTEGER),
+    }
+)
+
+_STUDY = pa.schema(
+    {
+        "study": _TEXT,
+        "definition": _TEXT,
+        "seed": _BIGINT,
+        "landed_at": _UTC_TIME,
+        "instances": _rows(instance=_TEXT, instance_id=_TEXT, path=_TEXT),
+        "runs": _rows(
+            instance_id=_TEXT,
+            run_id=_TEXT,
+            role=_TEXT,
+            run_index=_INTEGER,
+            budget=_DOUBLE,
+            budget_unit=_TEXT,
+        ),
+        "budgets": _rows(sampler=_TEXT, budget=_DOUBLE, budget_unit=_TEXT),
+    }
+)
+
+
+def land_runs(workspace: Workspace, runs: Sequence[RunRecord]) -> None:
+    """Land runs together with their plateaus. A run that is already stored stays as it is."""
+    if runs:
+        rows = pa.Table.from_pylist([vars(run) for run in runs], _RUN)
+        plateaus = pa.concat_arrays([_as_one_list(run.plateaus) for run in runs])
+        landed_files.write(workspace, "runs", rows.append_column("plateaus", plateaus))
+
+
+def land_instances(workspace: Workspace, rows: Sequence[Mapping[str, object]]) -> None:
+    """Land the counts of instances, each with the columns of `raw.instances`."""
+    landed_files.write(workspace, "instances", pa.Table.from_pylist([dict(row) for row in rows]))
+
+
+def land_study(workspace: Workspace, study: StudyRecord) -> None:
+    """Land a study's membership. It replaces any earlier one of that name."""
+    row = {**vars(study), "landed_at": datetime.now(UTC)}
+    landed_files.write(workspace, "studies", pa.Table.from_pylist([row], _STUDY))
+
+
+def _as_one_list(plateaus: NDArray[np.void] | None) -> pa.Array:
+    if plateaus is None:
+        return pa.array([[]], pa.list_(PLATEAU))
+    columns = {field.name: plateaus[field.name] for field in PLATEAU}
+    # An unsigned hash keeps its bits; any other value that does not fit is an error.
+    columns["timetable_hash"] = columns["timetable_hash"].astype(np.int64)
+    arrays = [pa.array(columns[field.name]).cast(field.type) for field in PLATEAU]
+    rows = pa.StructArray.from_arrays(arrays, fields=list(PLATEAU))
+    return pa.ListArray.from_arrays([0, len(rows)], rows)

@@ -1,0 +1,47 @@
+"""Where a workspace keeps its files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """A folder with a warehouse. Everything else that it needs lies under `.cbctt/`."""
+
+    root: Path
+
+    def __post_init__(self) -> None:
+        # dbt runs in another folder, and DuckDB reads a relative `md:...` as an address.
+        object.__setattr__(self, "root", Path(self.root).absolute())
+
+    @property
+    def database(self) -> Path:
+        return self.root / "warehouse.duckdb"
+
+    @property
+    def state(self) -> Path:
+        return self.root / ".cbctt"
+
+    @property
+    def landing(self) -> Path:
+        """Parquet files that wait for a refresh, in a folder per raw table."""
+        return self.state / "landing"
+
+    @property
+    def set_aside(self) -> Path:
+        """Landed files that could not be loaded."""
+        return self.state / "set-aside"
+
+    @property
+    def lock(self) -> Path:
+        return self.state / "refresh.lock"
+
+    @property
+    def drafts(self) -> Path:
+        """Holds the copy of the warehouse that is being built."""
+        return self.state / "drafts"
+
+    @property
+    def dbt(self) -> Path:
+        """dbt's compiled files and logs."""
+        return self.state / "dbt"
