@@ -77,7 +77,8 @@ def _replace_studies(connection: DuckDBPyConnection) -> int:
         insert or replace into raw.instance_names by name
         select instance, instance_id, path, landed_at as named_at
         from (select arrival, landed_at, unnest(instances, recursive := true) from landed)
-        qualify row_number() over (partition by instance, instance_id order by arrival desc, path) = 1
+        window pair as (partition by instance, instance_id order by arrival desc, path)
+        qualify row_number() over pair = 1
     """)
     connection.execute("delete from raw.studies where study in (select study from landed)")
     return _count(

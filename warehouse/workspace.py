@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from cbctt.warehouse.errors import WarehouseError
+
 
 @dataclass(frozen=True)
 class Workspace:
@@ -13,6 +15,9 @@ class Workspace:
     def __post_init__(self) -> None:
         # dbt runs in another folder, and DuckDB reads a relative `md:...` as an address.
         object.__setattr__(self, "root", Path(self.root).absolute())
+        # DuckDB would put the write-ahead log of `a?b/x.duckdb` at `a.wal?b/x.duckdb`.
+        if "?" in str(folder := self.root.resolve()):
+            raise WarehouseError(f'DuckDB cannot write under a path that has a "?": {folder}')
 
     @property
     def database(self) -> Path:

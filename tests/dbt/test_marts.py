@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+from cbctt.warehouse.dbt_process import target_path
+from cbctt.warehouse.inventory import known_runs
+from tests.dbt import sample
+
+
+def test_every_mart_states_its_grain_and_tests_its_key(built, rows):
+    manifest = json.loads((target_path(built, "write") / "manifest.json").read_bytes())
+    keyed = {
+        node["attached_node"].rpartition(".")[2]
+        for node in manifest["nodes"].values()
+        if node.get("test_metadata", {}).get("name") == "has_key"
+    }
+    grains = dict(
+        rows("""
+            select table_name, comment from duckdb_tables() where schema_name = 'marts'
+            union all select view_name, comment from duckdb_views() where schema_name = 'marts'
+        """)
+    )
+    assert keyed == grains.keys()
+    assert all(grain.startswith("One row per") for grain in grains.values())
+
+
+def test_every_mart_column_has_a_comment(rows):
+    columns = rows("""
+        select table_name, column_name, comment from duckdb_columns() where schema_name = 'marts'
+    """)
+    assert columns
+    assert [column for column in columns if not column[2]] == []
+
+
+def test_a_refresh_moves_the_landed_runs_into_the_file(built, rows):
+    expected = sorted(run.run_id for run in sample.RUNS)
+    assert sorted(run.run_id for run in known_runs(built)) == expected
+    assert [run_id for (run_id,) in rows("select run_id from marts.runs order by all")] == expected
+    assert not list(built.landing.rglob("*.parquet"))
+    assert sorted(path.name for path in built.root.iterdir()) == [".cbctt", "warehouse.duckdb"]
+
+
+def test_the_file_keeps_the_storage_format_of_duckdb_1(rows):
+    assert rows(
+        "select tags['storage_version'] from duckdb_databases() where path is not null"
+    ) == [("v1.0.0+",)]
+
+
+def test_a_name_is_current_as_the_latest_study_meant_it(rows):
+    assert rows("""
+        select instance, instance_id, is_current from marts.instances
+        where instance = 'flat' or instance_id in ('bell', 'unnamed') order by all
+    """) == [
+        ("bell", "bell", True),
+        ("bell's twin", "bell", True),
+        ("flat", "bell", False),
+        ("flat", "flat", True),
+    ]
+
+
+def test_performance_covers_the_finished_runs_of_both_twins(rows):
+    figures = ("hls", 3, 2, 12, pytest.approx(8**0.5), 10, 3)
+    assert rows("from marts.solver_performance order by all") == [
+        ("main", "bell", "bell", *figures),
+        ("main", "bell's twin", "bell", *figures),
+        ("main", "impossible", "impossible", "hls", 1, 0, None, None, None, 0.5),
+    ]
+    assert rows("select instance, run_id, budget, cost from marts.baseline_runs order by all") == [
+        ("bell", "brief", 30, 40),
+        ("bell's twin", "brief", 30, 40),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("network", "runs", "cpu_seconds"),
+    [
+        (("main", "bell", "ils_neutral", 1000), 6, 6 * 12.5),
+        (("main", "bell", "ils_neutral", 250), 6, 6 * 12.5 / 4),
+        (("timed", "flat", "ils_neutral", 2.5), 3, 3 * 2.5),
+        (("main", "impossible", "ils_neutral", 250), 1, 0.5),
+        (("main", "impossible", "ils_strict", 250), 0, 0),
+    ],
+)
+def test_sampling_is_charged_within_its_budget(rows, network, runs, cpu_seconds):
+    assert rows(
+        "select runs, sampling_cpu_seconds from marts.networks "
+        "where study = ? and instance = ? and sampler = ? and budget = ?",
+        *network,
+    ) == [(runs, cpu_seconds)]
+
+
+def test_a_solver_run_shows_its_timetable_and_progress(rows):
+    assert rows("from marts.timetables where run_id = 'good' order by all") == [
+        ("good", "Algèbre", "B'12", 0, 1),
+        ("good", "Logic", "A", 4, 6),
+    ]
+    assert rows("from marts.cost_over_time where run_id = 'good' order by all") == [
+        ("good", 1, 0, 0, 60),
+        ("good", 2, 400, 0.25, 10),
+    ]

@@ -1,0 +1,141 @@
+"""Refreshes and dbt commands on a warehouse that exists. Each costs a start of dbt."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cbctt.warehouse.connection import connect, read
+from cbctt.warehouse.dbt_process import PROJECT
+from cbctt.warehouse.dbt_runner import run_dbt
+from cbctt.warehouse.errors import DataTestError
+from cbctt.warehouse.landing import land_runs, land_study
+from cbctt.warehouse.query import query
+from cbctt.warehouse.refresh import refresh
+from cbctt.warehouse.results import replace_results
+from cbctt.warehouse.workspace import Workspace
+from tests.dbt import sample
+from tests.warehouse.records import solver_run, study
+
+
+def tables(workspace):
+    _, names = query(
+        workspace,
+        "select schema_name || '.' || table_name from duckdb_tables() "
+        "where schema_name in ('intermediate', 'marts')",
+    )
+    return {name: query(workspace, f"from {name} order by all") for (name,) in names}
+
+
+def network_ids(workspace):
+    _, rows = query(
+        workspace, "select study, instance, sampler, budget, network_id from marts.networks"
+    )
+    return {row[:4]: row[4] for row in rows}
+
+
+def write(workspace, sql):
+    with connect(workspace.database, read_only=False) as connection:
+        connection.execute(sql)
+
+
+def test_increments_equal_a_full_rebuild(copy, monkeypatch):
+    """The study loses an instance, a budget and a run, and gains the runs that were late."""
+    before = network_ids(copy)
+    names = {name: id_ for name, id_ in sample.NAMES.items() if name != "narrow"}
+    runs = [run for run in sample.SAMPLED if run.run_id != "run skewed ils_strict 0"]
+    land_study(copy, study("main", names, runs + sample.UNFINISHED, sample.BUDGETS[1:]))
+    land_runs(copy, sample.UNFINISHED)
+
+    assert refresh(copy).loaded == {"studies": 1, "instances": 0, "runs": 3}
+    incremental = tables(copy)
+    after = network_ids(copy)
+    assert {key[1:3] for key in after if after[key] != before[key]} == {
+        ("bell", "ils_neutral"),
+        ("bell's twin", "ils_neutral"),
+        ("skewed", "ils_strict"),
+    }
+
+    write(copy, "create or replace table raw.plateaus as from raw.plateaus order by random()")
+    write(copy, "create or replace table raw.runs as from raw.runs order by random()")
+    write(copy, "update marts.landscape_features set value = -1")
+    monkeypatch.setenv("CBCTT_DUCKDB_THREADS", "1")
+    assert run_dbt(copy, ["run", "--full-refresh"]) == 0
+    assert tables(copy) == incremental
+
+
+@pytest.mark.parametrize("has_changed", [False, True])
+def test_old_networks_are_rebuilt_only_after_their_definitions_change(copy, has_changed, capfd):
+    write(copy, "update marts.landscape_features set value = -7; create table mine as select 1")
+    if has_changed:
+        write(copy, "update raw.refreshes set definitions_hash = 'older'")
+
+    def fit(connection):
+        frame = connection.execute(
+            "select count(*) as marked from marts.landscape_features where value = -7"
+        ).df()
+        replace_results(connection, "marks", "main", frame, {})
+
+    refresh(copy, fit)
+
+    assert query(copy, "select marked = 0 from results.marks, mine")[1] == [(has_changed,)]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_failed_data_test_names_its_rows_and_publishes_nothing(copy):
+    before = copy.database.read_bytes()
+    land_runs(copy, [solver_run("miscounted", compactness_cost=4)])
+
+    with pytest.raises(DataTestError, match="run_id=miscounted") as raised:
+        refresh(copy, fit=pytest.fail)
+
+    assert raised.value.tests == ("costs_equal_their_weighted_parts",)
+    assert copy.database.read_bytes() == before
+    assert len(list(copy.landing.rglob("*.parquet"))) == 1
+
+
+def test_a_study_without_runs_or_instances_builds(tmp_path):
+    workspace = Workspace(tmp_path)
+    land_study(workspace, study("early", {"x": "id"}, budgets=sample.BUDGETS[:1]))
+    refresh(workspace)
+    assert query(workspace, "select runs, plateaus, mean_cost from marts.networks")[1] == [
+        (0, 0, None)
+    ]
+
+
+def test_a_reading_command_works_beside_a_reader(built, capfd):
+    before = built.database.stat().st_mtime_ns
+    with read(built):
+        assert run_dbt(built, ["show", "--inline", "select 6 * 7 from {{ ref('runs') }}"]) == 0
+    assert " 42 " in capfd.readouterr().out
+    assert built.database.stat().st_mtime_ns == before
+
+
+def test_a_failed_writing_command_publishes_nothing(copy):
+    before = copy.database.read_bytes()
+    assert run_dbt(copy, ["build", "--no-such-flag"]) == 2
+    assert copy.database.read_bytes() == before
+
+
+def test_plain_dbt_test_passes_beside_a_reader(copy):
+    """In the layout of a checkout. This is what runs the unit tests and the exhaustive ones."""
+    project = shutil.copytree(
+        PROJECT, copy.root / "dbt", ignore=shutil.ignore_patterns("target", "logs", ".user.yml")
+    )
+    environment = {name: value for name, value in os.environ.items() if "DBT_" not in name}
+    with read(copy):
+        done = subprocess.run(
+            [Path(sys.executable).with_name("dbt"), "test"],
+            cwd=project,
+            env=environment,
+            capture_output=True,
+            text=True,
+        )
+    assert done.returncode == 0, done.stdout
+    assert "PASS int_nodes_grouped::group_b_falls_back_to_ninety_percent" in done.stdout
+    assert "PASS plateaus_key" in done.stdout
+    assert "deprecat" not in done.stdout.lower()
+    assert not (project / ".user.yml").exists(), "dbt writes this file when telemetry is on"
