@@ -141,7 +141,7 @@ def room_stability_move(state: State, rng: Rng) -> Move:
 
 @inline
 def working_days_move(state: State, rng: Rng, most: int) -> Move:
-    """A lecture of a course short of days, from a day with several to the same slot of a new day."""
+    """A lecture of a course short of days, from a shared day to the same slot of a new day."""
     week, days, targets = state.week, state.days, state.candidates
     course = next_bit(days.short_courses, 0, below(rng, len(days.missing)))
     if course < 0:

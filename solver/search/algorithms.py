@@ -1,4 +1,4 @@
-"""The solvers and samplers by name. Each runs from a constructed timetable until its budget ends."""
+"""The solvers and samplers by name. Each improves a constructed timetable until its budget ends."""
 
 from collections.abc import Callable
 from dataclasses import asdict

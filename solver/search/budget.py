@@ -24,7 +24,7 @@ class Budget:
             raise InputError(f"iterations must be a whole number, not {self.amount}")
 
     @classmethod
-    def either(cls, seconds: float | None, iterations: int | None, default: float) -> "Budget":
+    def either(cls, seconds: float | None, iterations: float | None, default: float) -> "Budget":
         """The one that is given; `default` seconds if neither is."""
         if iterations is None:
             return cls(default if seconds is None else seconds, "seconds")

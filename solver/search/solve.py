@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from threading import Event
 from typing import Any
 
 from numba.core import event
 
 from cbctt.solver.errors import InputError
+from cbctt.solver.feasibility.counting import refute
 from cbctt.solver.instance import Course, Instance, Room
 from cbctt.solver.kernels.walk import walk
 from cbctt.solver.search.algorithms import Algorithm, find_algorithm
@@ -19,6 +21,9 @@ from cbctt.solver.timetable import Timetable
 from cbctt.solver.validator import Validation, validate
 
 DEFAULT_SECONDS = 10.0
+
+# A study makes many runs of one instance in a row.
+_refutation = lru_cache(maxsize=32)(refute)
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,8 @@ def run_search(
 ) -> Result:
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
+    if reason := _refutation(instance):
+        return Result(algorithm.name, seed, 0, 0.0, reason=f"it is infeasible: {reason}")
     load_kernels()
     search = Search(instance, budget, seed, stop or Event())
     if not search.construct(parameters.construction):
@@ -108,7 +115,7 @@ def run_search(
 
 
 def load_kernels(on_compile: Callable[[], None] = lambda: None) -> None:
-    """Load the kernels, so that no budget pays for it. Calls `on_compile` if they are not cached."""
+    """Load the kernels, so that no budget pays for it. Calls `on_compile` if none are cached."""
     if walk.signatures:  # type: ignore[attr-defined]
         return
     lone = Instance("lone", 1, 1, (Course("c", "t", 1, 1, 1),), (Room("r", 1),), ())

@@ -1,0 +1,50 @@
+"""The command's entry point. Each command imports what it needs as it runs, to start quickly."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from cbctt import __version__
+from cbctt.cli import studies, timetables, warehouse
+from cbctt.cli.output import BAD_INPUT, NEGATIVE, tell
+from cbctt.solver.errors import InputError
+from cbctt.warehouse.errors import DataTestError, WarehouseError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(studies.run)
+app.command()(timetables.solve)
+app.command()(timetables.validate)
+app.command()(warehouse.sql)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    warehouse.dbt
+)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"cbctt {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """A research warehouse for curriculum-based course timetabling. Start with `cbctt run`."""
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, WarehouseError) as error:
+        tell(f"error: {error}")
+        sys.exit(NEGATIVE if isinstance(error, DataTestError) else BAD_INPUT)

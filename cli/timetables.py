@@ -1,0 +1,128 @@
+"""The commands on one timetable: `solve` and `validate`."""
+
+import os
+import signal
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import cbctt
+from cbctt.cli.options import AsJson, InstanceFile, Seed
+from cbctt.cli.output import INTERRUPTED, NEGATIVE, show, show_json, tell
+from cbctt.solver.errors import InputError
+
+if TYPE_CHECKING:
+    from cbctt.solver.search.solve import Result
+
+
+def solve(
+    instance_file: InstanceFile,
+    solver: Annotated[
+        str, typer.Option(help="hls, hls_strict or sa; or a sampler, ils_neutral or ils_strict.")
+    ] = "hls",
+    seconds: Annotated[float | None, typer.Option(help="CPU seconds. [default: 10]")] = None,
+    iterations: Annotated[
+        int | None, typer.Option(help="Iterations instead; a seed then fixes the result.")
+    ] = None,
+    seed: Seed = 0,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE", help="Write the timetable here."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find a timetable for an instance.
+
+    Without -o or --json, the timetable is printed. Ctrl-C keeps the best one so far.
+    """
+    from cbctt.solver.formats.timetable_file import format_timetable
+    from cbctt.solver.search.solve import load_kernels
+
+    instance = cbctt.read_instance(instance_file)
+    if output:
+        _check_output(output, instance_file)
+    load_kernels(lambda: tell("compiling the search kernels, once"))
+    stop = Event()
+    signal.signal(signal.SIGINT, lambda *_: stop.set())
+    result = cbctt.solve(
+        instance, solver, seconds=seconds, iterations=iterations, seed=seed, stop=stop
+    )
+    if output and result.timetable is not None:
+        cbctt.write_timetable(result.timetable, output)
+    if as_json:
+        show_json(_as_record(instance.name, result))
+    elif output or result.timetable is None:
+        show(_describe(instance.name, result))
+    else:
+        print(format_timetable(result.timetable), end="", flush=True)
+        tell(_describe(instance.name, result))
+    if stop.is_set() or not result.is_feasible:
+        raise typer.Exit(INTERRUPTED if stop.is_set() else NEGATIVE)
+
+
+def validate(
+    instance_file: InstanceFile,
+    timetable_file: Annotated[
+        Path, typer.Argument(metavar="TIMETABLE", help="A `course room day slot` line a lecture.")
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """List a timetable's violations and costs."""
+    instance = cbctt.read_instance(instance_file)
+    validation = cbctt.validate(instance, cbctt.read_timetable(timetable_file, instance))
+    for warning in validation.warnings:
+        tell(f"warning: {warning}")
+    if as_json:
+        verdict = {"is_feasible": validation.is_feasible, "cost": validation.cost}
+        violations = [each._asdict() for each in validation.violations]
+        show_json({**verdict, **validation.figures, "violations": violations})
+    else:
+        for constraint, amount, description in validation.violations:
+            show(f"{constraint.replace('_', ' ')} +{amount}: {description}")
+        if validation.violations:
+            show()
+        for figure, value in validation.figures.items():
+            show(f"{figure.replace('_', ' '):<27}{value:>7}")
+        show(f"{'feasible' if validation.is_feasible else 'infeasible'}, cost {validation.cost}")
+    if not validation.is_feasible:
+        raise typer.Exit(NEGATIVE)
+
+
+def _check_output(output: Path, instance_file: Path) -> None:
+    """Refuse now what would otherwise fail, or do harm, after the search."""
+    if output.exists() and output.samefile(instance_file):
+        raise InputError("this is the instance; name another file for the timetable", output)
+    if not output.parent.is_dir():
+        raise InputError("cannot be written: its folder does not exist", output)
+    if output.is_dir() or not os.access(output if output.exists() else output.parent, os.W_OK):
+        raise InputError("cannot be written: it is a folder, or read-only", output)
+
+
+def _as_record(instance: str, result: "Result") -> dict[str, object]:
+    return {
+        "instance": instance,
+        "solver": result.algorithm,
+        "seed": result.seed,
+        "is_feasible": result.is_feasible,
+        "cost": result.cost,
+        **(result.validation.costs if result.validation else {"reason": result.reason}),
+        "iterations": result.iterations,
+        "cpu_seconds": result.cpu_seconds,
+        **({"plateaus": [each._asdict() for each in result.plateaus]} if result.plateaus else {}),
+    }
+
+
+def _describe(instance: str, result: "Result") -> str:
+    if result.validation is None:
+        return f"{instance}: no timetable; {result.reason}"
+    parts = ", ".join(
+        f"{name.removesuffix('_cost').replace('_', ' ')} {cost}"
+        for name, cost in result.validation.costs.items()
+    )
+    plateaus = f" and {len(result.plateaus):,} plateaus" if result.plateaus else ""
+    return (
+        f"{instance}: cost {result.cost} ({parts})\n{result.algorithm} made "
+        f"{result.iterations:,} iterations{plateaus} in {result.cpu_seconds:.2f} CPU seconds"
+    )

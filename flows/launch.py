@@ -1,0 +1,52 @@
+"""Starts a study from a program or the command line."""
+
+import os
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cbctt.flows.prefect_server import ensure_server
+from cbctt.flows.study_file import read_study
+from cbctt.solver.errors import InputError
+
+if TYPE_CHECKING:
+    from cbctt.flows.study_flow import Outcome
+
+MAX_WORKERS = 4_096
+
+
+def run_study(
+    study: str | PathLike[str] = "demo",
+    *,
+    instances: Sequence[str | PathLike[str]] = (),
+    workspace: str | PathLike[str] = ".",
+    workers: int | None = None,
+) -> "Outcome":
+    """Run a study file or a built-in study, on every core by default."""
+    parsed = read_study(study, [instances] if isinstance(instances, str | Path) else instances)
+    workers = _usable_cores() if workers is None else workers
+    if not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"workers must be from 1 to {MAX_WORKERS:,}, not {workers}")
+    root = Path(workspace).absolute()
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be a workspace: {error.strerror}", root) from None
+
+    # The server starts up while Prefect and the models are imported.
+    ensure_server()
+    from prefect.settings import PREFECT_API_URL, temporary_settings
+    from prefect.task_runners import ThreadPoolTaskRunner
+
+    from cbctt.flows.study_flow import study_flow
+
+    flow = study_flow.with_options(task_runner=ThreadPoolTaskRunner(max_workers=workers))
+    with temporary_settings({PREFECT_API_URL: os.environ["PREFECT_API_URL"]}):
+        return flow(parsed, root, workers)
+
+
+def _usable_cores() -> int:
+    from joblib import cpu_count
+
+    return int(cpu_count())

@@ -1,0 +1,72 @@
+"""A throwaway Prefect server on loopback, for flows that have been given no other.
+
+Prefect's own temporary server takes the terminal's Ctrl-C before the flow can report to it, and
+outlives a killed flow. This one has a session of its own and ends when its standard input closes.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from functools import cache
+
+
+@cache
+def ensure_server() -> subprocess.Popen[str] | None:
+    """Start a server for the life of this process, unless `PREFECT_API_URL` names one.
+
+    It returns at once: requests queue on the socket until the server is up.
+    """
+    if os.environ.get("PREFECT_API_URL"):
+        return None
+    server = subprocess.Popen(
+        [sys.executable, "-P", __file__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    )
+    assert server.stdout
+    port, home = server.stdout.readline().strip().split(" ", 1)
+    os.environ.update(
+        PREFECT_API_URL=f"http://127.0.0.1:{port}/api",
+        PREFECT_HOME=home,
+        PREFECT_API_REQUEST_TIMEOUT="300",
+        no_proxy=f"127.0.0.1,{os.environ.get('no_proxy', '')}",
+    )
+    # The flow reports its own progress and errors.
+    os.environ.setdefault("PREFECT_LOGGING_LEVEL", "CRITICAL")
+    os.environ.setdefault("PREFECT_LOGGING_TO_API_ENABLED", "false")
+    return server
+
+
+def _serve() -> None:
+    listener = socket.create_server(("127.0.0.1", 0))
+    home = tempfile.mkdtemp(prefix="cbctt-prefect-")
+    print(listener.getsockname()[1], home, flush=True)
+
+    def end_with_parent() -> None:
+        sys.stdin.read()
+        shutil.rmtree(home, ignore_errors=True)
+        os._exit(0)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    os.environ.update(
+        PREFECT_HOME=home,
+        PREFECT_SERVER_DATABASE_CONNECTION_URL=f"sqlite+aiosqlite:///{home}/prefect.db",
+        PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
+        PREFECT_SERVER_LOGGING_LEVEL="CRITICAL",
+        PREFECT_UI_ENABLED="false",
+    )
+    import uvicorn
+    from prefect.server.api.server import create_app
+
+    app = create_app(ephemeral=True, final=True)
+    uvicorn.Server(uvicorn.Config(app, log_level="critical")).run([listener])
+
+
+if __name__ == "__main__":
+    _serve()

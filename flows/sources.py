@@ -1,0 +1,88 @@
+"""Turns the files, folders and families that a study names into instances."""
+
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from cbctt.solver.errors import InputError
+from cbctt.solver.formats.instance_reader import read_instance
+from cbctt.solver.formats.instance_writer import write_instance
+from cbctt.solver.instance import Instance
+from cbctt.solver.synthetic import make_synthetic_instances
+
+SYNTHETIC = "synthetic"
+_PUBLIC_FAMILIES = (
+    "dds",
+    "easyacademy",
+    "erlangen",
+    "itc2007",
+    "prishtina",
+    "test",
+    "udine",
+    "uumcas",
+)
+_SUFFIXES = (".ctt", ".ectt")
+
+
+class Inputs(NamedTuple):
+    instances: dict[Path, Instance]
+    """In order of name, each name once."""
+    skipped: list[str]
+    """What was wrong with each file that is left out."""
+
+
+def resolve_source(source: str, base: Path) -> str:
+    """An absolute path that exists, or the name of the synthetic family."""
+    path = (base / Path(source).expanduser()).absolute()
+    if source == SYNTHETIC:
+        return source
+    if path.exists():
+        return str(path)
+    if source in _PUBLIC_FAMILIES:
+        raise InputError(
+            f'the public instances "{source}" do not come with cbctt; '
+            "name a folder that holds them with --instances"
+        )
+    raise InputError("there is no such file or folder", path)
+
+
+def read_sources(sources: Collection[str], exclude: Collection[str], home: Path) -> Inputs:
+    """Read every instance file. The synthetic family is first written to a folder in `home`."""
+    found: dict[str, tuple[Path, Instance]] = {}
+    skipped = []
+    for path in dict.fromkeys(path for source in sources for path in _files(source, home)):
+        if path.stem in exclude or path.name in exclude:
+            continue
+        try:
+            instance = read_instance(path)
+        except InputError as error:
+            skipped.append(str(error))
+            continue
+        first_path, first = found.setdefault(instance.name, (path, instance))
+        if first.instance_id != instance.instance_id:
+            skipped.append(f"{path}: a different instance has the same name: {first_path}")
+    if not found:
+        causes = skipped or [f"no .ctt or .ectt file to use in {', '.join(sources)}"]
+        raise InputError("\n".join(causes))
+    return Inputs(dict(found[name] for name in sorted(found)), skipped)
+
+
+def _files(source: str, home: Path) -> Iterator[Path]:
+    if source == SYNTHETIC:
+        yield from _write_synthetic(home / SYNTHETIC)
+    elif Path(source).is_dir():
+        for path in sorted(Path(source).rglob("*")):
+            is_hidden = any(part.startswith(".") for part in path.relative_to(source).parts)
+            if path.suffix.lower() in _SUFFIXES and not is_hidden and not path.is_dir():
+                yield path
+    else:
+        yield Path(source)
+
+
+def _write_synthetic(folder: Path) -> Iterator[Path]:
+    folder.mkdir(parents=True, exist_ok=True)
+    for instance in make_synthetic_instances():
+        path = folder / f"{instance.name}.ectt"
+        if not path.exists():
+            write_instance(instance, path)
+        yield path

@@ -1,0 +1,54 @@
+"""The demo's small instances. They are made up, and each is built around a feasible timetable."""
+
+import numpy as np
+
+from cbctt.solver.instance import Course, Curriculum, Instance, Room
+
+_COUNT = 16
+_DAYS, _SLOTS = 5, 5
+_PERIODS = _DAYS * _SLOTS
+
+
+def make_synthetic_instances() -> list[Instance]:
+    """Instances that grow in size and tightness, the same on every call."""
+    return [_make(number) for number in range(1, _COUNT + 1)]
+
+
+def _make(number: int) -> Instance:
+    # The legacy generator is the one whose stream NumPy promises never to change.
+    rng = np.random.RandomState(number)
+    rooms = [Room(f"r{index}", 30 + 20 * index) for index in range(4 + number // 3)]
+    courses: list[Course] = []
+    periods_of: list[set[int]] = []
+    for room in rooms:
+        free = rng.permutation(_PERIODS).tolist()
+        while len(free) > 6:
+            lectures = rng.randint(2, 5)
+            periods_of.append({free.pop() for _ in range(lectures)})
+            students = room.seats - rng.randint(25)
+            min_days = lectures - rng.randint(2)
+            courses.append(Course(f"c{len(courses):02}", "", lectures, min_days, students))
+
+    def compatible(candidates: list[int], most: int) -> tuple[int, ...]:
+        """Courses that never meet at once in the planted timetable."""
+        chosen: list[int] = []
+        for course in rng.permutation(candidates).tolist():
+            if len(chosen) < most and not any(periods_of[course] & periods_of[c] for c in chosen):
+                chosen.append(course)
+        return tuple(sorted(chosen))
+
+    while untaught := [index for index, course in enumerate(courses) if not course.teacher]:
+        taught = compatible(untaught, rng.randint(1, 3))
+        for index in taught:
+            courses[index] = courses[index]._replace(teacher=f"t{taught[0]:02}")
+    curricula = [
+        Curriculum(f"q{index:02}", compatible(list(range(len(courses))), rng.randint(3, 6)))
+        for index in range(12 + 3 * number)
+    ]
+    is_barred = rng.random_sample((len(courses), _PERIODS)) < rng.uniform(0.15, 0.45)
+    for course, periods in enumerate(periods_of):
+        is_barred[course, list(periods)] = False
+    name = f"synthetic-{number:02}"
+    return Instance(
+        name, _DAYS, _SLOTS, tuple(courses), tuple(rooms), tuple(curricula), np.argwhere(is_barred)
+    )
