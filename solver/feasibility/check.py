@@ -16,7 +16,7 @@ from cbctt.solver.feasibility.counting import prove_by_counting
 from cbctt.solver.feasibility.effort import Clock, Effort
 from cbctt.solver.feasibility.fractional import prove_by_prices
 from cbctt.solver.feasibility.local_search import LocalSearch
-from cbctt.solver.feasibility.prices import fit_prices
+from cbctt.solver.feasibility.prices import Precision, fit_prices
 from cbctt.solver.feasibility.problem import Problem, assign_rooms, make_problem
 from cbctt.solver.feasibility.proof import Proof, amount
 from cbctt.solver.instance import Course, Instance, Room
@@ -152,4 +152,4 @@ def _load_kernels() -> None:
     construct(lone, 0, 1)
     prove_by_clique(lone, problem, effort)
     LocalSearch(problem, make_rng(0)).run(effort)
-    fit_prices(problem, problem.lectures, 1, make_rng(0), effort)
+    fit_prices(problem, problem.lectures, Precision(1, 1), make_rng(0), effort)

@@ -32,7 +32,9 @@ def settle_core(
         answer = _solve_exactly(instance, problem, seed, effort.part(0.8))
     if not answer.is_impossible:
         return answer.is_taught
-    courses = problem.courses[_minimise(instance, problem, core.tolist(), seed, effort)].tolist()
+    # The verdict is in, so other methods no longer need their share.
+    kept = _minimise(instance, problem, core.tolist(), seed, effort.root.part(0.7))
+    courses = problem.courses[kept].tolist()
     reason = f"{name_courses(instance, courses)} cannot all be placed in the periods open to them"
     if len(courses) > problem.rooms:
         reason += f", with {amount(problem.rooms, 'room')}"

@@ -45,6 +45,11 @@ class Effort:
     def is_spent(self) -> bool:
         return self.left <= 0 or self.clock.is_up
 
+    @property
+    def root(self) -> "Effort":
+        """The allowance of the whole check."""
+        return self._whole.root if self._whole else self
+
     def spend(self, seconds: float) -> None:
         self.left -= seconds
         if self._whole:
@@ -52,4 +57,4 @@ class Effort:
 
     def part(self, share: float = 1, at_most: float = float("inf")) -> "Effort":
         """A share of what is left. What the part does not spend stays here."""
-        return Effort(min(share * self.left, at_most, self.left), self.clock, self)
+        return Effort(min(min(share, 1) * self.left, at_most), self.clock, self)

@@ -5,13 +5,11 @@ and do not conflict. So if all lectures are worth more than the dearest such set
 put together, there is no timetable. Prices are guessed; the dearest sets are bounded exactly.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from cbctt.solver.feasibility.effort import Effort
 from cbctt.solver.feasibility.heavy_clique import find_heaviest
-from cbctt.solver.feasibility.prices import Pricing, fit_prices
+from cbctt.solver.feasibility.prices import Precision, Pricing, fit_prices
 from cbctt.solver.feasibility.problem import Problem
 from cbctt.solver.feasibility.proof import Proof, amount, name_courses
 from cbctt.solver.instance import Instance
@@ -19,19 +17,23 @@ from cbctt.solver.kernels.jit import Array
 from cbctt.solver.kernels.rng import Rng
 
 _MAX_COURSES = 600
-_SHRINK = 0.85
-_PRECISIONS = ((60, 0.95), (400, 0.985), (2_500, 1.0))
-"""Rounds of pricing, and the load from which it is worth going on to more rounds."""
+_ROUGH, _FINE = Precision(rounds=60, moves=40), Precision(rounds=200, moves=400)
+# Rough prices overstate the load by up to 4%, and fine ones can raise it by 1%.
+_HOPELESS_LOAD, _SAFE_LOAD = 0.99, 1.04
 
 
 def prove_by_prices(instance: Instance, problem: Problem, rng: Rng, effort: Effort) -> Proof | None:
     core = _densest(problem)
-    pricings = list(_shrink(core, rng, effort.part(0.4)))
+    pricings = _candidates(core, rng, effort)
     if pricings and 0.8 < core.is_available.mean() < 1:
         # With all periods alike the bound is weaker, but one search serves for all of them.
         always_open = core._replace(is_available=np.ones_like(core.is_available))
-        pricings += _shrink(always_open, rng, effort.part(0.3))
+        pricings += _candidates(always_open, rng, effort.part(0.3))
     for pricing in sorted(pricings, key=_difficulty):
+        if effort.is_spent:
+            break
+        if pricing.load < _SAFE_LOAD:
+            pricing = fit_prices(pricing.problem, pricing.prices, _FINE, rng, effort.part(0.6))
         is_proved = verify(pricing, effort)
         if is_proved:
             courses = pricing.problem.courses[pricing.prices > 0].tolist()
@@ -47,9 +49,10 @@ def prove_by_prices(instance: Instance, problem: Problem, rng: Rng, effort: Effo
 
 
 def verify(pricing: Pricing, effort: Effort) -> bool | None:
-    """Whether the lectures are worth more than the periods can hold; None if that takes too long.
+    """Try to show that the lectures are worth more than the periods can hold.
 
-    The takings only guide the search: the answer holds whatever they are.
+    None means that it takes too long. The takings only guide the search: True holds whatever they
+    are.
     """
     problem, prices, takings = pricing
     kinds, kind_of, repeats = np.unique(
@@ -57,12 +60,12 @@ def verify(pricing: Pricing, effort: Effort) -> bool | None:
     )
     guesses = np.zeros(len(kinds), np.int64)
     np.maximum.at(guesses, kind_of.ravel(), takings)
-    allowed = pricing.worth - 1
+    allowed, overruns = pricing.worth - 1, 0
     for kind, is_open in enumerate(kinds):
         # Showing that no set passes a ceiling is quicker the higher it is, so the periods share
         # out all the slack.
         slack = allowed - int(guesses[kind:] @ repeats[kind:])
-        if slack < 0:
+        if slack < 0 or overruns > 2 + kind // 2:
             return False
         ceiling = int(guesses[kind] + slack // repeats[kind:].sum())
         is_compatible = ~problem.is_conflict[is_open][:, is_open]
@@ -70,6 +73,7 @@ def verify(pricing: Pricing, effort: Effort) -> bool | None:
         dearest = find_heaviest(is_compatible, prices[is_open], ceiling, share)
         if not dearest.is_proved:
             return None
+        overruns += dearest.weight > ceiling
         allowed -= dearest.weight * int(repeats[kind])
     return allowed >= 0
 
@@ -77,31 +81,31 @@ def verify(pricing: Pricing, effort: Effort) -> bool | None:
 def _densest(problem: Problem) -> Problem:
     while len(problem.courses) > _MAX_COURSES:
         rivals = np.einsum("ij,j", problem.is_conflict, problem.lectures) + problem.lectures
-        problem = problem.restrict(_highest(rivals / problem.is_available.sum(axis=1).clip(min=1)))
+        crowding = rivals / problem.is_available.sum(axis=1).clip(min=1)
+        problem = problem.restrict(_highest(crowding, 0.85))
     return problem
 
 
-def _shrink(problem: Problem, rng: Rng, effort: Effort) -> Iterator[Pricing]:
+def _candidates(problem: Problem, rng: Rng, effort: Effort) -> list[Pricing]:
     """Drop the cheapest courses for as long as the rest seem impossible.
 
     The cost of `verify` grows exponentially with the courses, and fewer make a better reason.
     """
+    pricings: list[Pricing] = []
     prices = np.ones(len(problem.courses), np.int64)
     while len(prices) and not effort.is_spent:
-        for rounds, promising in _PRECISIONS:
-            pricing = fit_prices(problem, prices, rounds, rng, effort)
-            prices = pricing.prices
-            if not promising < pricing.load <= 1.005 or effort.is_spent:
-                break
-        if pricing.load <= 1:
-            return
-        yield pricing
-        kept = _highest(prices)
-        problem, prices = problem.restrict(kept), prices[kept]
+        pricing = fit_prices(problem, prices, _ROUGH, rng, effort)
+        if pricing.load < _HOPELESS_LOAD:
+            break
+        pricings.append(pricing)
+        kept = _highest(pricing.prices, 0.7 if pricing.load > 1.25 else 0.85)
+        problem, prices = problem.restrict(kept), pricing.prices[kept]
+    highest = max((pricing.load for pricing in pricings), default=0)
+    return [each for each in pricings if each.load >= min(_SAFE_LOAD, highest - 0.005)]
 
 
-def _highest(values: Array) -> Array:
-    return np.argsort(-values, kind="stable")[: int(_SHRINK * len(values))]
+def _highest(values: Array, share: float) -> Array:
+    return np.argsort(-values, kind="stable")[: int(share * len(values))]
 
 
 def _difficulty(pricing: Pricing) -> float:

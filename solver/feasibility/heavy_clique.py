@@ -63,9 +63,9 @@ def find_heaviest(is_edge: Array, weights: Array, floor: int, effort: Effort) ->
         np.zeros((2, words), np.int64),
         np.array([0, floor, 0]),
     )
-    effort.spend(1e-4 + 5e-9 * size**2)
     while tree.counters[_DEPTH] >= 0 and not effort.is_spent:
         effort.spend(_explore(tree, _CHUNK) * (8 + words) * 1e-9)
+    effort.spend(1e-4 + 5e-9 * size**2)
     depth, weight, members = tree.counters.tolist()
     return Heaviest(weight, order[tree.best[:members]], depth < 0)
 

@@ -46,7 +46,7 @@ class LocalSearch:
         lectures = len(course_of)
         self._problem = problem
         self._rng = rng
-        self._step_seconds = (150 + 2.5 * periods + 0.6 * courses) * 1e-9
+        self._step_seconds = (100 + 2 * periods + 0.22 * courses) * 1e-9
         self._state = _State(
             problem.is_conflict.view(np.uint8),
             course_of,

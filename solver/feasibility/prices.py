@@ -15,8 +15,15 @@ from cbctt.solver.kernels.jit import Array, inline, kernel
 from cbctt.solver.kernels.rng import Rng, below
 
 TOP_PRICE = 10_000
-_TRADING_MOVES, _APPRAISING_MOVES = 40, 300
+_APPRAISING_MOVES = 400
 _NEVER = 2**30
+
+
+class Precision(NamedTuple):
+    rounds: int
+    """How often each period chooses. More rounds take smaller steps."""
+    moves: int
+    """The length of each choice's search."""
 
 
 class Pricing(NamedTuple):
@@ -52,8 +59,11 @@ class _Market(NamedTuple):
     members: Array
 
 
-def fit_prices(problem: Problem, start: Array, rounds: int, rng: Rng, effort: Effort) -> Pricing:
-    """Improve on the prices `start`. More rounds take smaller steps, and come closer."""
+def fit_prices(
+    problem: Problem, start: Array, precision: Precision, rng: Rng, effort: Effort
+) -> Pricing:
+    """Improve on the prices `start`."""
+    rounds, moves = precision
     size, periods = problem.is_available.shape
     market = _Market(
         problem.lectures,
@@ -66,13 +76,13 @@ def fit_prices(problem: Problem, start: Array, rounds: int, rng: Rng, effort: Ef
         np.zeros(size, np.int32),
         np.zeros(size, np.int64),
     )
-    move_seconds = periods * (50 + 0.6 * size) * 1e-9
+    move_seconds = periods * (35 + 0.35 * size) * 1e-9
     sums = np.zeros(size)
     for number in range(rounds):
         if number == rounds // 3:
             sums[:] = 0
-        _trade(market, rng, 1.2 / rounds**0.5, sums)
-        effort.spend(_TRADING_MOVES * move_seconds)
+        _trade(market, rng, 1.2 / rounds**0.5, moves, sums)
+        effort.spend(moves * move_seconds)
         if effort.is_spent:
             break
     market.prices[:] = sums / sums.max() * TOP_PRICE
@@ -83,7 +93,7 @@ def fit_prices(problem: Problem, start: Array, rounds: int, rng: Rng, effort: Ef
 
 
 @kernel
-def _trade(market: _Market, rng: Rng, rate: float, sums: Array) -> None:
+def _trade(market: _Market, rng: Rng, rate: float, moves: int, sums: Array) -> None:
     """Let each period choose once, and add the shares that it saw to `sums`."""
     shares = market.shares
     for period in range(len(market.is_available)):
@@ -96,7 +106,7 @@ def _trade(market: _Market, rng: Rng, rate: float, sums: Array) -> None:
             # The floor lets a course that is long out of demand come back.
             shares[course] = max(shares[course], 1e-6 * highest) / total
             sums[course] += shares[course]
-        _choose(market, rng, period, _TRADING_MOVES)
+        _choose(market, rng, period, moves)
         for course in range(len(shares)):
             if market.is_chosen[period, course]:
                 shares[course] /= 1 + rate / market.lectures[course]
@@ -135,6 +145,11 @@ def _choose(market: _Market, rng: Rng, period: int, moves: int) -> int:
         newcomer = 0
         while gain[newcomer] != most or barred_until[newcomer] > move:
             newcomer += 1
+        if most <= 0 and below(rng, 3) == 0:
+            # Without random moves the search only ever swaps one cheap course for another.
+            other = below(rng, len(gain))
+            if barred_until[other] <= move:
+                newcomer, most = other, gain[other]
         for place in range(size - 1, -1, -1):
             course = members[place]
             if market.is_conflict[newcomer, course]:
