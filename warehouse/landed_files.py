@@ -25,7 +25,7 @@ def write(workspace: Workspace, table: str, rows: pa.Table) -> None:
     partial = folder / f"{time.time_ns():020d}-{uuid.uuid4().hex}.partial"
     try:
         with partial.open("wb") as file:
-            pq.write_table(rows, file, write_page_checksum=True)
+            pq.write_table(rows, file, use_dictionary=False, write_page_checksum=True)
         durable.rename(partial, partial.with_suffix(".parquet"))
     finally:
         partial.unlink(missing_ok=True)

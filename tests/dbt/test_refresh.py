@@ -69,19 +69,28 @@ def test_increments_equal_a_full_rebuild(copy, monkeypatch):
 
 @pytest.mark.parametrize("has_changed", [False, True])
 def test_old_networks_are_rebuilt_only_after_their_definitions_change(copy, has_changed, capfd):
-    write(copy, "update marts.landscape_features set value = -7; create table mine as select 1")
+    marked = {
+        "intermediate.int_plateaus_contracted": "size",
+        "intermediate.int_nodes_grouped": "size",
+        "intermediate.int_graphs_measured": "components",
+        "marts.fitness_nodes": "degree_in_any",
+        "marts.landscape_features": "value",
+    }
+    for table, column in marked.items():
+        write(copy, f"update {table} set {column} = -7")
+    write(copy, "create table mine as select 1")
     if has_changed:
         write(copy, "update raw.refreshes set definitions_hash = 'older'")
 
     def fit(connection):
-        frame = connection.execute(
-            "select count(*) as marked from marts.landscape_features where value = -7"
-        ).df()
-        replace_results(connection, "marks", "main", frame, {})
+        frame = connection.execute("select count(*) as networks from marts.networks").df()
+        replace_results(connection, "counts", "main", frame, {})
 
     refresh(copy, fit)
 
-    assert query(copy, "select marked = 0 from results.marks, mine")[1] == [(has_changed,)]
+    for table, column in marked.items():
+        assert query(copy, f"select bool_or({column} = -7) from {table}")[1] == [(not has_changed,)]
+    assert query(copy, "from results.counts, mine")[1] == [("main", len(network_ids(copy)), 1)]
     assert capfd.readouterr() == ("", "")
 
 
@@ -97,13 +106,27 @@ def test_a_failed_data_test_names_its_rows_and_publishes_nothing(copy):
     assert len(list(copy.landing.rglob("*.parquet"))) == 1
 
 
-def test_a_study_without_runs_or_instances_builds(tmp_path):
+def test_a_study_builds_before_any_run_has_finished(tmp_path):
     workspace = Workspace(tmp_path)
     land_study(workspace, study("early", {"x": "id"}, budgets=sample.BUDGETS[:1]))
     refresh(workspace)
     assert query(workspace, "select runs, plateaus, mean_cost from marts.networks")[1] == [
         (0, 0, None)
     ]
+
+    runs = sample.traces("bell", "ils_neutral", 1)
+    land_study(workspace, study("early", {"x": "bell"}, runs, sample.BUDGETS[3:4]))
+    land_runs(workspace, runs)
+    refresh(workspace)
+    assert query(
+        workspace, "select runs, plateaus, components, transitivity % 1 > 0 from marts.networks"
+    )[1] == [(1, 100, 1, True)]
+
+
+def test_dbt_ends_when_its_parent_is_gone():
+    command = [sys.executable, "-m", "cbctt.warehouse.dbt_main", "--help"]
+    done = subprocess.run(command, input=b"", capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (1, b"", b"")
 
 
 def test_a_reading_command_works_beside_a_reader(built, capfd):

@@ -1,31 +1,43 @@
 -- One row per network, cost and previous cost: the plateaus that were reached by such a step.
 -- The first plateau of a run has no previous cost. No other table is built from the plateaus.
+
+-- Numbers stand in for the ids meanwhile, because text is slower to sort and to group.
 with network_runs as (
-    select * from {{ ref('int_network_runs_listed') }}
+    select
+        *,
+        (dense_rank() over (order by network_id))::integer as network_number,
+        (dense_rank() over (order by run_id))::integer as run_number
+    from {{ ref('int_network_runs_listed') }}
     where {{ is_new_network() }}
 ),
 
 -- A budget keeps a prefix of a run, so the steps can be found once for all of its budgets.
 steps as (
     select
-        run_id,
+        run_number,
         cost,
         size,
         iterations,
         cpu_seconds,
-        lag(cost) over (partition by run_id order by position) as previous_cost
+        lag(cost) over (partition by run_number order by position) as previous_cost
     from {{ ref('stg_plateaus') }}
-    where run_id in (select run_id from network_runs)
+    inner join (select distinct run_id, run_number from network_runs) using (run_id)
+),
+
+contracted as (
+    select
+        network_runs.network_number,
+        steps.previous_cost,
+        steps.cost,
+        count(*) as plateaus,
+        sum(steps.size)::bigint as size
+    from steps
+    inner join network_runs using (run_number)
+    where {{ is_within_budget('steps', 'network_runs') }}
+    group by all
 )
 
-select
-    network_runs.network_id,
-    steps.previous_cost,
-    steps.cost,
-    count(*) as plateaus,
-    sum(steps.size)::bigint as size
-from steps
-inner join network_runs using (run_id)
-where {{ is_within_budget('steps', 'network_runs') }}
-group by all
-order by network_id
+select network_id, previous_cost, cost, plateaus, size
+from contracted
+inner join (select distinct network_id, network_number from network_runs) using (network_number)
+order by network_number
