@@ -1,0 +1,72 @@
+import pytest
+
+from cbctt import InputError
+from cbctt.flows.study_file import BUILT_IN, read_study
+from cbctt.solver.search.budget import Budget
+
+
+@pytest.fixture
+def write(tmp_path):
+    (tmp_path / "term").mkdir()
+
+    def write(text, encoding="utf-8"):
+        path = tmp_path / "spring.toml"
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    return write
+
+
+def test_defaults_and_paths_relative_to_the_file(write, tmp_path):
+    study = read_study(write('instances = ["term/"]\n[sampling]\n[solving]\niterations = 1e6\n'))
+    assert (study.name, study.instances) == ("spring", [str(tmp_path / "term")])
+    assert study.sampling.samplers == ["ils_neutral", "ils_strict"]
+    assert study.solving.budget == Budget(1_000_000, "iterations")
+
+
+def test_a_file_saved_on_windows_with_single_values(write):
+    text = 'instances = "term"\r\n[sampling]\r\nsamplers = "ils_strict"\r\nseconds = 2\r\n'
+    assert read_study(write(text, "utf-8-sig")).sampling.budgets == [Budget(2, "seconds")]
+
+
+def test_a_parameter_keeps_the_defaults_beside_it(write):
+    path = write('instances = ["term"]\n[parameters.hill_climbing]\nmax_idle = 7\n')
+    climbing = read_study(path).parameters.hill_climbing
+    assert (climbing.max_idle, climbing.lecture_weight) == (7, 0.1)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[samplng]", '2: unknown key "samplng"; did you mean "sampling"'),
+        ("[sampling]\nruns = 1\n[solving]\nrun = 1", '5: unknown key "solving.run"; .*"runs"'),
+        ("[sampling]\nruns = 1\n[solving]\nruns = 0", "5: solving.runs: .* greater than"),
+        ('[solving]\nsolvers = ["ils_strict"]', '3: .*there is no solver "ils_strict"'),
+        ("[solving]\nseconds = 1\niterations = 5", "2: solving: give seconds or iterations"),
+        ("[sampling]\nseconds = [1, -1]", "2: sampling: seconds must be above 0"),
+        ("[sampling]\nseconds = []", "3: sampling.seconds: .*at least 1 item"),
+        ("[parameters.annealing]\ntemprature = 1", '3: .*did you mean "temperature"'),
+        ("[parameters.annealing]\ncooling_rate = 2", "2: .*cooling_rate must be from 0.1 to 1"),
+        ("\nseed = one", "3: this is not valid TOML"),
+    ],
+)
+def test_a_fault_is_reported_with_its_line(write, text, message):
+    with pytest.raises(InputError, match=f"spring.toml:{message}"):
+        read_study(write(f'instances = ["term"]\n{text}\n'))
+
+
+def test_missing_instances_are_reported(write):
+    with pytest.raises(InputError, match="autumn: there is no such file or folder"):
+        read_study(write('instances = ["autumn"]'))
+    with pytest.raises(InputError, match='unknown key "instance"; did you mean "instances"'):
+        read_study(write('instance = ["term"]'))
+
+
+def test_built_in_studies(tmp_path):
+    studies = {name: read_study(name, [tmp_path]) for name in BUILT_IN}
+    assert all(study.instances == [str(tmp_path)] for study in studies.values())
+    full, scaled = studies["landscape-full"], studies["landscape"]
+    assert (full.sampling.runs, full.solving.runs, full.solving.seconds) == (100, 100, 300)
+    assert [20 * seconds for seconds in scaled.sampling.seconds] == full.sampling.seconds
+    with pytest.raises(InputError, match='did you mean "landscape"'):
+        read_study("landscpe")
