@@ -120,6 +120,8 @@ def _search(instance: Instance, seed: int, effort: Effort) -> Proof | _Witness |
 
 def _construct(instance: Instance, seed: int, clock: Clock) -> Timetable | None:
     """As `construct`, but it heeds the clock, and leaves time for the other methods."""
+    if clock.is_up:
+        return None
     state = make_state(instance)
     max_steps = CONSTRUCTOR_STEPS_PER_LECTURE * instance.lectures
     for steps, unplaced in place_lectures(instance, state, make_rng(seed)):

@@ -8,9 +8,12 @@ from cbctt.solver.feasibility.problem import Problem
 from cbctt.solver.feasibility.proof import Proof, name_courses
 from cbctt.solver.instance import Instance
 
+_MAX_COURSES = 1_500
+
 
 def prove_by_clique(instance: Instance, problem: Problem, effort: Effort) -> Proof | None:
     """Match the clique with the most lectures, then the one with the highest loads."""
+    problem = problem.densest(_MAX_COURSES)
     loads = 1_000 * problem.lectures // problem.is_available.sum(axis=1).clip(min=1)
     for weights, share in ((problem.lectures, 0.7), (loads, 1)):
         clique = find_heaviest(problem.is_conflict, weights, 0, effort.part(share)).vertices

@@ -33,11 +33,14 @@ def settle_core(
     if not answer.is_impossible:
         return answer.is_taught
     # The verdict is in, so other methods no longer need their share.
-    kept = _minimise(instance, problem, core.tolist(), seed, effort.root.part(0.7))
-    courses = problem.courses[kept].tolist()
+    rest = effort.root.part(0.8)
+    small = problem.restrict(_minimise(instance, problem, core.tolist(), seed, rest.part(0.8)))
+    courses = small.courses.tolist()
     reason = f"{name_courses(instance, courses)} cannot all be placed in the periods open to them"
     if len(courses) > problem.rooms:
-        reason += f", with {amount(problem.rooms, 'room')}"
+        roomy = small._replace(rooms=len(courses))
+        if not _settle(instance, roomy, seed, rest).is_impossible:
+            reason += f", with {amount(problem.rooms, 'room')}"
     return Proof("cp-sat", reason, courses)
 
 

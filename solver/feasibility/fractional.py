@@ -10,10 +10,9 @@ import numpy as np
 from cbctt.solver.feasibility.effort import Effort
 from cbctt.solver.feasibility.heavy_clique import find_heaviest
 from cbctt.solver.feasibility.prices import Precision, Pricing, fit_prices
-from cbctt.solver.feasibility.problem import Problem
+from cbctt.solver.feasibility.problem import Problem, subgraph
 from cbctt.solver.feasibility.proof import Proof, amount, name_courses
 from cbctt.solver.instance import Instance
-from cbctt.solver.kernels.jit import Array
 from cbctt.solver.kernels.rng import Rng
 
 _MAX_COURSES = 600
@@ -23,7 +22,9 @@ _HOPELESS_LOAD, _SAFE_LOAD = 0.99, 1.04
 
 
 def prove_by_prices(instance: Instance, problem: Problem, rng: Rng, effort: Effort) -> Proof | None:
-    core = _densest(problem)
+    if effort.is_spent:
+        return None
+    core = problem.densest(_MAX_COURSES)
     pricings = _candidates(core, rng, effort)
     if pricings and 0.8 < core.is_available.mean() < 1:
         # With all periods alike the bound is weaker, but one search serves for all of them.
@@ -68,7 +69,7 @@ def verify(pricing: Pricing, effort: Effort) -> bool | None:
         if slack < 0 or overruns > 2 + kind // 2:
             return False
         ceiling = int(guesses[kind] + slack // repeats[kind:].sum())
-        is_compatible = ~problem.is_conflict[is_open][:, is_open]
+        is_compatible = ~subgraph(problem.is_conflict, np.flatnonzero(is_open))
         share = effort.part(3 / (len(kinds) - kind))
         dearest = find_heaviest(is_compatible, prices[is_open], ceiling, share)
         if not dearest.is_proved:
@@ -76,14 +77,6 @@ def verify(pricing: Pricing, effort: Effort) -> bool | None:
         overruns += dearest.weight > ceiling
         allowed -= dearest.weight * int(repeats[kind])
     return allowed >= 0
-
-
-def _densest(problem: Problem) -> Problem:
-    while len(problem.courses) > _MAX_COURSES:
-        rivals = np.einsum("ij,j", problem.is_conflict, problem.lectures) + problem.lectures
-        crowding = rivals / problem.is_available.sum(axis=1).clip(min=1)
-        problem = problem.restrict(_highest(crowding, 0.85))
-    return problem
 
 
 def _candidates(problem: Problem, rng: Rng, effort: Effort) -> list[Pricing]:
@@ -98,14 +91,11 @@ def _candidates(problem: Problem, rng: Rng, effort: Effort) -> list[Pricing]:
         if pricing.load < _HOPELESS_LOAD:
             break
         pricings.append(pricing)
-        kept = _highest(pricing.prices, 0.7 if pricing.load > 1.25 else 0.85)
+        size = int(len(prices) * (0.7 if pricing.load > 1.25 else 0.85))
+        kept = np.argsort(-pricing.prices, kind="stable")[:size]
         problem, prices = problem.restrict(kept), pricing.prices[kept]
     highest = max((pricing.load for pricing in pricings), default=0)
     return [each for each in pricings if each.load >= min(_SAFE_LOAD, highest - 0.005)]
-
-
-def _highest(values: Array, share: float) -> Array:
-    return np.argsort(-values, kind="stable")[: int(share * len(values))]
 
 
 def _difficulty(pricing: Pricing) -> float:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbctt.solver.feasibility.effort import Effort
+from cbctt.solver.feasibility.problem import subgraph
 from cbctt.solver.kernels.bits import lowest_bit, pack, toggle
 from cbctt.solver.kernels.jit import Array, inline, kernel
 
@@ -44,7 +45,7 @@ def find_heaviest(is_edge: Array, weights: Array, floor: int, effort: Effort) ->
     """The heaviest clique above `floor`. Weights are whole numbers, so the bound is exact."""
     # Branching starts from the last vertex, and those with light neighbourhoods prune soonest.
     order = np.argsort(-np.einsum("ij,j", is_edge, weights) - weights, kind="stable")
-    is_edge, size = is_edge[order][:, order], len(order)
+    is_edge, size = subgraph(is_edge, order), len(order)
     np.fill_diagonal(is_edge, False)
     neighbours = pack(is_edge)
     words = neighbours.shape[1]

@@ -29,9 +29,19 @@ class Problem(NamedTuple):
             self.courses[kept],
             self.lectures[kept],
             self.is_available[kept],
-            np.ascontiguousarray(self.is_conflict[kept][:, kept]),
+            subgraph(self.is_conflict, kept),
             self.rooms,
         )
+
+    def densest(self, size: int) -> "Problem":
+        """At most `size` courses: those with the most rival lectures for each open period."""
+        problem = self
+        while len(problem.courses) > size:
+            rivals = np.einsum("ij,j", problem.is_conflict, problem.lectures) + problem.lectures
+            crowding = rivals / problem.is_available.sum(axis=1).clip(min=1)
+            kept = max(size, min(4 * size, int(0.85 * len(crowding))))
+            problem = problem.restrict(np.argsort(-crowding, kind="stable")[:kept])
+        return problem
 
 
 class Answer(NamedTuple):
@@ -40,6 +50,11 @@ class Answer(NamedTuple):
     is_taught: Array | None = None
     """By course and period, if a timetable was found."""
     is_impossible: bool = False
+
+
+def subgraph(is_edge: Array, vertices: Array | list[int]) -> Array:
+    # `take` is several times quicker than indexing, and gives the row order that kernels expect.
+    return is_edge.take(vertices, axis=0).take(vertices, axis=1)
 
 
 def make_problem(instance: Instance) -> Problem:
@@ -52,7 +67,7 @@ def make_problem(instance: Instance) -> Problem:
     whole = Problem(
         np.arange(size), lectures, instance.is_available, is_conflict, len(instance.rooms)
     )
-    return whole.restrict(np.flatnonzero(lectures))
+    return whole if lectures.all() else whole.restrict(np.flatnonzero(lectures))
 
 
 def assign_rooms(instance: Instance, problem: Problem, is_taught: Array) -> Timetable:

@@ -70,8 +70,9 @@ def test_an_odd_ring_needs_fractional_colouring():
 
 def test_cp_sat_picks_its_courses_out_of_many():
     size, edges = mycielski(4)
-    tails = [(course, course - size) for course in range(size, 60)]
-    verdict = check(make([1] * 60, 3, edges + tails, rooms=60), 2)
+    tails = [(course, course - size) for course in range(size, 24)]
+    verdict = check(make([1] * 24, 3, edges + tails, rooms=10), 2)
+    assert "room" not in verdict.reason
     assert (verdict.verdict, verdict.method) == ("infeasible", "cp-sat")
     assert set(verdict.courses) == {f"c{course}" for course in range(size)}
 
