@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 
 from cbctt.cli.output import show, show_table
+from cbctt.flows.sources import SYNTHETIC
 from cbctt.warehouse.query import query
 from cbctt.warehouse.workspace import Workspace
 
@@ -42,24 +43,51 @@ _TABLES = {
         group by feature_set, is_baseline
         order by is_baseline, median desc
     """,
-    "Notes": """
-        select instance || ': no feasible timetable was found' as note
-        from marts.study_instances inner join marts.runs using (instance_id)
-        where study = $1
-        group by instance
-        having not bool_or(is_feasible)
-        union
-        select note from results.regression_notes where study = $1
-        order by note
+    "Verdicts": """
+        select
+            origin,
+            count(*) filter (verdict = 'feasible') as feasible,
+            count(*) filter (verdict = 'infeasible') as infeasible,
+            count(*) filter (verdict = 'unknown') as unknown
+        from marts.feasibility
+        where study = $1 and fold is not null
+        group by all
+        order by origin desc
+    """,
+    "Predicting feasibility: balanced accuracy on held-out real instances, nested protocol": """
+        select
+            model,
+            round(max(balanced_accuracy) filter (feature_set = 'paper'), 3) as ten_features,
+            round(max(balanced_accuracy) filter (feature_set = 'tightness'), 3) as with_tightness
+        from results.feasibility_scores
+        where study = $1 and protocol = 'nested' and tested_on = 'real'
+        group by model, is_control
+        order by is_control, model
     """,
 }
+_NOTES = """
+    select instance || ' is infeasible: ' || reason as note
+    from marts.feasibility
+    where study = $1 and origin = 'real' and verdict = 'infeasible'
+    union
+    select instance || ': no feasible timetable was found'
+    from marts.study_instances inner join marts.runs using (instance_id)
+    where study = $1
+    group by instance
+    having not bool_or(is_feasible)
+    union
+    select note from results.regression_notes where study = $1 and kind <> 'constant_feature'
+    union
+    select note from results.feasibility_notes where study = $1
+    order by note
+"""
 _FILES = """
     select path
     from marts.study_instances inner join marts.instances using (instance, instance_id)
     where study = $1
     order by instance
 """
-_MAX_ROWS = 20
+_MAX_NOTES = 20
 
 
 def show_headlines(workspace: Workspace, study: str) -> None:
@@ -69,13 +97,18 @@ def show_headlines(workspace: Workspace, study: str) -> None:
         columns, rows = query(workspace, sql, [study])
         if rows:
             show(f"\n{title}")
-            show_table(columns, rows[:_MAX_ROWS], indent="  ")
-        if len(rows) > _MAX_ROWS:
-            show(f"  and {len(rows) - _MAX_ROWS:,} more")
+            show_table(columns, rows, indent="  ")
+    _, notes = query(workspace, _NOTES, [study])
+    if notes:
+        show("\nNotes\n" + "\n".join(f"  {note}" for (note,) in notes[:_MAX_NOTES]))
+    if len(notes) > _MAX_NOTES:
+        show(f"  and {len(notes) - _MAX_NOTES:,} more, in marts.feasibility and results.*_notes")
+    if any(Path(path).parent == workspace.root / SYNTHETIC for (path,) in files):
+        show("\nThe synthetic instances are made up, and stand in for real ones here.")
     place = "" if _near(workspace.root) == "." else f" --workspace {_near(workspace.root)}"
     show("\nTry next")
-    show(f'  cbctt sql "from marts.solver_performance limit 10"{place}')
-    show(f"  cbctt solve {_near(Path(files[-1][0]))} --seconds 2 -o best.sol")
+    show(f'  cbctt sql "select instance, lectures, room_occupancy from marts.instances"{place}')
+    show(f"  cbctt solve {_near(Path(files[0][0]))} --seconds 2 -o best.sol")
     show(f"  cbctt dbt test{place}")
     if study == "demo":
         show(f"  cbctt run landscape --instances YOUR_FOLDER{place}")

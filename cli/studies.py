@@ -13,7 +13,7 @@ from cbctt.warehouse.workspace import Workspace
 
 def run(
     study: Annotated[
-        str, typer.Argument(help="A TOML file, or demo, landscape or landscape-full.")
+        str, typer.Argument(help="A TOML file, or demo, landscape, landscape-full or feasibility.")
     ] = "demo",
     instances: Annotated[
         list[str] | None,

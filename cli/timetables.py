@@ -38,12 +38,14 @@ def solve(
     Without -o or --json, the timetable is printed. Ctrl-C keeps the best one so far.
     """
     from cbctt.solver.formats.timetable_file import format_timetable
+    from cbctt.solver.kernels.jit import announce_compiling
     from cbctt.solver.search.solve import load_kernels
 
     instance = cbctt.read_instance(instance_file)
     if output:
         _check_output(output, instance_file)
-    load_kernels(lambda: tell("compiling the search kernels, once"))
+    with announce_compiling(tell):
+        load_kernels()
     stop = Event()
     signal.signal(signal.SIGINT, lambda *_: stop.set())
     result = cbctt.solve(

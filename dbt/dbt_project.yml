@@ -34,4 +34,5 @@ models:
         +materialized: view
       plateau_edges: *view
       timetables: *view
+      witnesses: *view
       cost_over_time: *view

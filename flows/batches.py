@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from threading import Event
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
@@ -18,27 +18,30 @@ _MIN_BATCH_SECONDS = 0.25
 _BATCHES_PER_WORKER = 20
 
 
-def run_in_batches(
-    title: str,
-    work: Callable[[Sequence[Job], Event], None],
-    jobs: Sequence[Job],
-    seconds: Sequence[float],
-    workers: int,
-) -> None:
-    """Call `work` on batches of jobs, given each job's expected time.
+class Work(NamedTuple):
+    title: str
+    do: Callable[[Sequence[Any], Event], object]
+    """Does some jobs. The event tells it to land what it has finished and return."""
+    jobs: Sequence[Any]
+    seconds: Sequence[float]
+    """The expected time of each job."""
 
-    The event tells `work` to land what it has finished and return: on Ctrl-C, or when another
-    batch has failed.
-    """
+    def duration(self, workers: int) -> float:
+        return max([sum(self.seconds) / workers, *self.seconds])
+
+
+def run_in_batches(work: Work, workers: int) -> None:
+    """On Ctrl-C, or when a batch fails, the others are told to stop."""
+    title, do, jobs, seconds = work
+    if not jobs:
+        return
     stop = Event()
     share = sum(seconds) / (workers * _BATCHES_PER_WORKER)
     batches = _split(jobs, seconds, min(max(share, _MIN_BATCH_SECONDS), _MAX_BATCH_SECONDS))
     named = _run_batch.with_options(name=title)
     try:
         with progress(title, sum(seconds)) as advance:
-            futures = {
-                named.submit(partial(work, batch, stop)): length for batch, length in batches
-            }
+            futures = {named.submit(partial(do, batch, stop)): length for batch, length in batches}
             for future in as_completed(list(futures)):
                 future.result()
                 advance(futures[future])
@@ -47,7 +50,7 @@ def run_in_batches(
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)
-def _run_batch(call: Callable[[], None]) -> None:
+def _run_batch(call: Callable[[], object]) -> None:
     # A closure keeps Prefect from walking through every instance in search of futures.
     call()
 

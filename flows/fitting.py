@@ -8,11 +8,49 @@ from duckdb import DuckDBPyConnection
 
 from cbctt.flows.console import say
 from cbctt.flows.study import Study
-from cbctt.models import regression
+from cbctt.models import classification, regression
 from cbctt.warehouse.results import replace_results
 
+_FOREST_SECONDS_PER_REPEAT, _FOREST_SECONDS_PER_ROW = 3.0, 0.001
 
-def fit_regressions(connection: DuckDBPyConnection, study: Study) -> None:
+
+def model_seconds(study: Study) -> float:
+    """Roughly the CPU time of the forests, beside which the regressions cost nothing."""
+    if not study.feasibility:
+        return 0
+    per_repeat = _FOREST_SECONDS_PER_REPEAT + _FOREST_SECONDS_PER_ROW * study.feasibility.generate
+    return study.feasibility.repeats * per_repeat
+
+
+def fit_models(connection: DuckDBPyConnection, study: Study, workers: int) -> None:
+    """Replace the study's results. A part that the study lacks leaves its tables with no rows."""
+    _fit_regressions(connection, study)
+    _fit_feasibility_models(connection, study, workers)
+
+
+def _fit_feasibility_models(connection: DuckDBPyConnection, study: Study, workers: int) -> None:
+    instances = connection.execute(
+        """
+        select * from marts.feasibility
+        inner join (select * exclude (origin) from marts.instances) using (instance, instance_id)
+        where study = ? and fold is not null
+        """,
+        [study.name],
+    ).df()
+    if study.feasibility:
+        say("training the feasibility models")
+    results = classification.fit_feasibility_models(
+        instances[instances["origin"] == "real"],
+        instances[instances["origin"] == "artificial"],
+        study.seed,
+        study.feasibility.repeats if study.feasibility else 1,
+        workers,
+    )
+    frames = _unless_absent(results._asdict(), bool(study.feasibility))
+    _store(connection, study, "feasibility", frames, classification.COMMENTS)
+
+
+def _fit_regressions(connection: DuckDBPyConnection, study: Study) -> None:
     def read(sql: str) -> pd.DataFrame:
         return connection.execute(sql, [study.name]).df()
 
@@ -32,10 +70,16 @@ def fit_regressions(connection: DuckDBPyConnection, study: Study) -> None:
         read("from marts.baseline_runs where study = ?"),
         study.seed,
     )
-    store(connection, study, "regression", results._asdict(), regression.COMMENTS)
+    frames = _unless_absent(results._asdict(), bool(study.sampling and study.solving))
+    _store(connection, study, "regression", frames, regression.COMMENTS)
 
 
-def store(
+def _unless_absent(frames: Mapping[str, Any], is_wanted: bool) -> dict[str, pd.DataFrame]:
+    """Without this, a part that was never asked for would leave notes on why it failed."""
+    return {name: frame if is_wanted else frame[:0] for name, frame in frames.items()}
+
+
+def _store(
     connection: DuckDBPyConnection,
     study: Study,
     prefix: str,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from cbctt.flows.prefect_server import ensure_server
 from cbctt.flows.study_file import read_study
 from cbctt.solver.errors import InputError
+from cbctt.solver.formats.text import make_folder
 
 if TYPE_CHECKING:
     from cbctt.flows.study_flow import Outcome
@@ -29,10 +30,7 @@ def run_study(
     if not 1 <= workers <= MAX_WORKERS:
         raise InputError(f"workers must be from 1 to {MAX_WORKERS:,}, not {workers}")
     root = Path(workspace).absolute()
-    try:
-        root.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot be a workspace: {error.strerror}", root) from None
+    make_folder(root)
 
     # The server starts up while Prefect and the models are imported.
     ensure_server()

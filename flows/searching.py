@@ -1,7 +1,7 @@
 """Computes the runs that a study lacks, and lands them."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
 from threading import Event
@@ -9,8 +9,7 @@ from threading import Event
 import numpy as np
 
 from cbctt import __version__
-from cbctt.flows.batches import run_in_batches
-from cbctt.flows.console import describe_duration, say
+from cbctt.flows.batches import Work
 from cbctt.flows.plan import Run, cpu_model
 from cbctt.solver.search.budget import Budget
 from cbctt.solver.search.driver import Plateau
@@ -24,21 +23,13 @@ _PILOT_BUDGET = Budget(0.04, "seconds")
 _SETUP_SECONDS = 0.003
 
 
-def search(
-    workspace: Workspace, runs: Sequence[Run], impossible: Collection[str], workers: int
-) -> None:
-    """Say how long the runs will take, then make them. Runs on `impossible` ids end at once."""
+def searching_work(workspace: Workspace, runs: Sequence[Run]) -> Work:
     pace = _seconds_per_iteration([run for run in runs if run.budget.unit == "iterations"])
     seconds = [
-        _SETUP_SECONDS
-        + (run.instance.instance_id not in impossible)
-        * run.budget.amount
-        * (pace if run.budget.unit == "iterations" else 1)
+        _SETUP_SECONDS + run.budget.amount * (pace if run.budget.unit == "iterations" else 1)
         for run in runs
     ]
-    duration = describe_duration(max(sum(seconds) / workers, *seconds))
-    say(f"searching will take about {duration} on {workers} worker{'s' * (workers > 1)}")
-    run_in_batches("searching", partial(_search_batch, workspace), runs, seconds, workers)
+    return Work("searching", partial(_search_batch, workspace), runs, seconds)
 
 
 def _seconds_per_iteration(runs: Sequence[Run]) -> float:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from cbctt.solver.errors import InputError
 from cbctt.solver.formats.instance_reader import read_instance
 from cbctt.solver.formats.instance_writer import write_instance
+from cbctt.solver.formats.text import make_folder
 from cbctt.solver.instance import Instance
-from cbctt.solver.synthetic import make_synthetic_instances
+from cbctt.solver.synthetic import make_impossible_instances, make_synthetic_instances
 
 SYNTHETIC = "synthetic"
 _PUBLIC_FAMILIES = (
@@ -50,7 +51,7 @@ def read_sources(sources: Collection[str], exclude: Collection[str], home: Path)
     """Read every instance file. The synthetic family is first written to a folder in `home`."""
     found: dict[str, tuple[Path, Instance]] = {}
     skipped = []
-    for path in dict.fromkeys(path for source in sources for path in _files(source, home)):
+    for path in instance_files(sources, home):
         if path.stem in exclude or path.name in exclude:
             continue
         try:
@@ -62,9 +63,16 @@ def read_sources(sources: Collection[str], exclude: Collection[str], home: Path)
         if first.instance_id != instance.instance_id:
             skipped.append(f"{path}: a different instance has the same name: {first_path}")
     if not found:
-        causes = skipped or [f"no .ctt or .ectt file to use in {', '.join(sources)}"]
-        raise InputError("\n".join(causes))
+        raise InputError("\n".join(skipped or ["every instance is excluded"]))
     return Inputs(dict(found[name] for name in sorted(found)), skipped)
+
+
+def instance_files(sources: Collection[str], home: Path) -> list[Path]:
+    """Each file once. Folders are searched to any depth, but for what is hidden."""
+    paths = list(dict.fromkeys(path for source in sources for path in _files(source, home)))
+    if not paths:
+        raise InputError(f"there is no .ctt or .ectt file in {', '.join(sources)}")
+    return paths
 
 
 def _files(source: str, home: Path) -> Iterator[Path]:
@@ -80,8 +88,8 @@ def _files(source: str, home: Path) -> Iterator[Path]:
 
 
 def _write_synthetic(folder: Path) -> Iterator[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
-    for instance in make_synthetic_instances():
+    make_folder(folder)
+    for instance in make_synthetic_instances() + make_impossible_instances():
         path = folder / f"{instance.name}.ectt"
         if not path.exists():
             write_instance(instance, path)

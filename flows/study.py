@@ -37,6 +37,7 @@ Sampler = Annotated[str, AfterValidator(lambda name: find_algorithm(name, "sampl
 Solver = Annotated[str, AfterValidator(lambda name: find_algorithm(name, "solver").name)]
 Runs = Annotated[StrictInt, Field(ge=1, le=MAX_RUNS)]
 Amount = Annotated[float, Field(strict=True)]
+Seconds = Annotated[Amount, Field(gt=0, le=1e6)]
 
 
 class _Table(BaseModel):
@@ -80,6 +81,16 @@ class Solving(_Table):
         return self
 
 
+class Feasibility(_Table):
+    generate: Annotated[StrictInt, Field(ge=0, le=1_000_000)] = 1_000
+    """How many artificial instances."""
+    seconds: Seconds = 3
+    """The most that the check of an artificial instance may take."""
+    real_seconds: Seconds = 10
+    repeats: Annotated[StrictInt, Field(ge=1, le=1_000)] = 30
+    """How often each model is trained, on a new sample each time."""
+
+
 class Study(_Table):
     name: Annotated[str, Field(min_length=1)]
     instances: Some[Annotated[str, Field(min_length=1)]]
@@ -88,4 +99,5 @@ class Study(_Table):
     seed: Annotated[StrictInt, Field(ge=0, le=2**32)] = 0
     sampling: Sampling | None = None
     solving: Solving | None = None
+    feasibility: Feasibility | None = None
     parameters: Parameters = Parameters()

@@ -1,22 +1,24 @@
-"""The flow that runs a study: read, plan, search, refresh."""
+"""The flow that runs a study: read, plan, check, search, refresh."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from duckdb import DuckDBPyConnection
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
-from cbctt.flows.console import say
-from cbctt.flows.fitting import fit_regressions
+from cbctt.flows.batches import Work, run_in_batches
+from cbctt.flows.checking import checking_work, instance_row, real_checks, with_folds
+from cbctt.flows.console import describe_duration, say
+from cbctt.flows.fitting import fit_models, model_seconds
 from cbctt.flows.plan import plan_runs
-from cbctt.flows.searching import search
+from cbctt.flows.searching import searching_work
 from cbctt.flows.sources import read_sources
 from cbctt.flows.study import Study
-from cbctt.solver.counts import count
 from cbctt.solver.feasibility.counting import refute
 from cbctt.solver.instance import Instance
+from cbctt.solver.kernels.jit import announce_compiling
 from cbctt.solver.search.solve import load_kernels
 from cbctt.warehouse.inventory import known_runs
 from cbctt.warehouse.landing import (
@@ -28,6 +30,8 @@ from cbctt.warehouse.landing import (
 )
 from cbctt.warehouse.refresh import refresh
 from cbctt.warehouse.workspace import Workspace
+
+_REFRESH_SECONDS = 15
 
 
 class Outcome(NamedTuple):
@@ -44,47 +48,63 @@ def study_flow(study: Study, root: Path, workers: int) -> Outcome:
     for problem in inputs.skipped:
         say(f"skipped {problem}")
     instances = list(inputs.instances.values())
-    plan = plan_runs(study, instances, known_runs(workspace, say))
-    say(
-        f"{study.name}: {len(instances):,} instances, {len(plan.members):,} runs, "
-        f"{len(plan.missing):,} to compute"
-    )
-    impossible = _report_impossible(instances) if plan.members else set()
-    land_instances(
-        workspace,
-        [{"instance_id": each.instance_id, **count(each)._asdict()} for each in instances],
-    )
-    if plan.missing:
-        load_kernels(lambda: say("compiling the search kernels, once"))
-        search(workspace, plan.missing, impossible, workers)
+    impossible = _refuted(instances)
+    possible = [each for each in instances if each not in impossible]
+    plan = plan_runs(study, possible, known_runs(workspace, say))
+    runs = f", {len(plan.members):,} runs, {len(plan.missing):,} to compute" * bool(plan.members)
+    say(f"{study.name}: {len(instances):,} instances{runs}")
+    land_instances(workspace, [instance_row(each) for each in instances])
+
+    with announce_compiling(say):
+        if plan.missing:
+            load_kernels()
+        # The real instances' verdicts come first: they decide the folds, and so the generators.
+        real = real_checks(study, instances if study.feasibility else impossible)
+        run_in_batches(checking_work(workspace, "checking real instances", real), workers)
+        real, artificial = with_folds(study, real, workspace) if study.feasibility else (real, [])
+        stages = [
+            searching_work(workspace, plan.missing),
+            checking_work(workspace, "generating and checking", artificial),
+        ]
+    _say_duration(stages, model_seconds(study), workers)
+    for stage in stages:
+        run_in_batches(stage, workers)
+
     members = [
         StudyInstance(each.name, each.instance_id, str(path))
         for path, each in inputs.instances.items()
     ]
+    checks = [each.member for each in (*real, *artificial)]
     definition = study.model_dump_json()
     land_study(
         workspace,
-        StudyRecord(study.name, definition, study.seed, members, plan.members, _budgets(study)),
+        StudyRecord(
+            study.name, definition, study.seed, members, plan.members, _budgets(study), checks
+        ),
     )
-    set_aside = _refresh(workspace, study)
+    set_aside = _refresh(workspace, study, workers)
     return Outcome(study.name, len(plan.missing), (*inputs.skipped, *set_aside))
 
 
 @task(name="refreshing", cache_policy=NO_CACHE, persist_result=False)
-def _refresh(workspace: Workspace, study: Study) -> list[str]:
-    def fit(connection: DuckDBPyConnection) -> None:
-        fit_regressions(connection, study)
-
+def _refresh(workspace: Workspace, study: Study, workers: int) -> list[str]:
+    fit = partial(fit_models, study=study, workers=workers)
     return [str(each) for each in refresh(workspace, fit, say).set_aside]
 
 
-def _report_impossible(instances: Iterable[Instance]) -> set[str]:
-    impossible = set()
+def _refuted(instances: Iterable[Instance]) -> list[Instance]:
+    impossible = []
     for instance in instances:
         if reason := refute(instance):
-            say(f"{instance.name} is infeasible, so its runs end at once: {reason}")
-            impossible.add(instance.instance_id)
+            say(f"{instance.name} is infeasible, so it is not searched: {reason}")
+            impossible.append(instance)
     return impossible
+
+
+def _say_duration(stages: Iterable[Work], model_cpu_seconds: float, workers: int) -> None:
+    seconds = sum(stage.duration(workers) for stage in stages) + model_cpu_seconds / workers
+    duration = describe_duration(seconds + _REFRESH_SECONDS)
+    say(f"this will take about {duration} on {workers} worker{'s' * (workers > 1)}")
 
 
 def _budgets(study: Study) -> list[StudyBudget]:

@@ -1,22 +1,36 @@
 """The demo's small instances. They are made up, and each is built around a feasible timetable."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from cbctt.solver.instance import Course, Curriculum, Instance, Room
 
-_COUNT = 16
+_FEASIBLE, _IMPOSSIBLE = 16, (3, 8, 12, 15)
 _DAYS, _SLOTS = 5, 5
 _PERIODS = _DAYS * _SLOTS
 
 
 def make_synthetic_instances() -> list[Instance]:
-    """Instances that grow in size and tightness, the same on every call."""
-    return [_make(number) for number in range(1, _COUNT + 1)]
+    """Feasible instances that grow in size and tightness, the same on every call."""
+    return [_make(number) for number in range(1, _FEASIBLE + 1)]
 
 
-def _make(number: int) -> Instance:
+def make_impossible_instances() -> list[Instance]:
+    """More like them, but with most periods barred, which is more than their curricula can bear."""
+    instances = []
+    for number, size in enumerate(_IMPOSSIBLE, 1):
+        instance = _make(size, seed=_FEASIBLE + number)
+        chances = np.random.RandomState(number).random_sample(instance.is_available.shape)
+        barred = np.argwhere(~instance.is_available | (chances < 0.7))
+        name = f"synthetic-impossible-{number}"
+        instances.append(replace(instance, name=name, unavailabilities=barred))
+    return instances
+
+
+def _make(number: int, seed: int | None = None) -> Instance:
     # The legacy generator is the one whose stream NumPy promises never to change.
-    rng = np.random.RandomState(number)
+    rng = np.random.RandomState(seed or number)
     rooms = [Room(f"r{index}", 30 + 20 * index) for index in range(4 + number // 3)]
     courses: list[Course] = []
     periods_of: list[set[int]] = []

@@ -1,8 +1,9 @@
-"""Which runs exist, so that a study computes only the others."""
+"""Which runs and verdicts exist, so that a study computes only the others."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cbctt.warehouse import landed_files
 from cbctt.warehouse.connection import Say, read, when_free
@@ -20,25 +21,28 @@ class KnownRun(NamedTuple):
 
 def known_runs(workspace: Workspace, say: Say = log.warning) -> list[KnownRun]:
     """The runs that are stored or have landed. Waits for a client that has the file to itself."""
-    # A refresh deletes a landed file only after publishing it, so this order misses no run.
-    runs = _landed(workspace) + _stored(workspace, say)
-    return list({run.run_id: run for run in runs}.values())
+    rows = _known(workspace, "runs", KnownRun._fields, say)
+    return list({row[0]: KnownRun(*row) for row in rows}.values())
 
 
-def _landed(workspace: Workspace) -> list[KnownRun]:
-    runs: list[KnownRun] = []
-    for path in landed_files.pending(workspace, "runs"):
+def known_verdicts(workspace: Workspace, say: Say = log.warning) -> dict[str, str]:
+    """The verdict by check id, where it and its instance are both stored or have landed."""
+    instances = {row[0] for row in _known(workspace, "instances", ["instance_id"], say)}
+    verdicts = _known(workspace, "verdicts", ["check_id", "instance_id", "verdict"], say)
+    return {check_id: verdict for check_id, id_, verdict in verdicts if id_ in instances}
+
+
+def _known(
+    workspace: Workspace, table: str, columns: Sequence[str], say: Say
+) -> list[tuple[Any, ...]]:
+    # A refresh deletes a landed file only after publishing it, so this order misses no row.
+    rows: list[tuple[Any, ...]] = []
+    for path in landed_files.pending(workspace, table):
         with suppress(FileNotFoundError, landed_files.UnreadableFileError, KeyError):
-            rows = landed_files.read(path).select(KnownRun._fields)
-            runs.extend(KnownRun(**row) for row in rows.to_pylist())
-    return runs
-
-
-def _stored(workspace: Workspace, say: Say) -> list[KnownRun]:
-    if not workspace.database.exists():
-        return []
-    with when_free(lambda: read(workspace), say) as connection:
-        if not checked_version(connection):
-            return []
-        rows = connection.execute("select run_id, series_id, budget from raw.runs").fetchall()
-    return [KnownRun(*row) for row in rows]
+            landed = landed_files.read(path).select(columns)
+            rows.extend(zip(*landed.to_pydict().values(), strict=True))
+    if workspace.database.exists():
+        with when_free(lambda: read(workspace), say) as connection:
+            if checked_version(connection):
+                rows += connection.sql(f"select {', '.join(columns)} from raw.{table}").fetchall()
+    return rows

@@ -1,4 +1,4 @@
-"""Hand runs, instances and studies to the warehouse without opening it."""
+"""Hand runs, verdicts, instances and studies to the warehouse without opening it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -47,6 +47,26 @@ class RunRecord:
     """A structured array with the fields of `PLATEAU`."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class VerdictRecord:
+    """A finished feasibility check."""
+
+    check_id: str
+    instance_id: str
+    check_version: str
+    seconds: float
+    seed: int
+    product_version: str
+    finished_at: datetime
+    verdict: str
+    method: str
+    reason: str
+    is_settled_by_counting: bool
+    is_constructed: bool
+    cpu_seconds: float
+    witness: Sequence[tuple[str, str, int, int]] | None = None
+
+
 class StudyInstance(NamedTuple):
     instance: str
     instance_id: str
@@ -69,6 +89,14 @@ class StudyBudget(NamedTuple):
     budget_unit: str
 
 
+class StudyCheck(NamedTuple):
+    instance: str
+    check_id: str
+    origin: str
+    """`real` or `artificial`."""
+    fold: int | None
+
+
 @dataclass(frozen=True)
 class StudyRecord:
     """What belongs to a study. Its runs need not have finished."""
@@ -79,6 +107,7 @@ class StudyRecord:
     instances: Sequence[StudyInstance]
     runs: Sequence[StudyRun]
     budgets: Sequence[StudyBudget]
+    checks: Sequence[StudyCheck] = ()
 
 
 def _rows(**fields: pa.DataType) -> pa.DataType:
@@ -100,6 +129,8 @@ PLATEAU = pa.struct(
 
 # Arrow converts a time with a zone to UTC when the column has none.
 _UTC_TIME = pa.timestamp("us")
+
+_TIMETABLE = _rows(course=_TEXT, room=_TEXT, day=_INTEGER, slot=_INTEGER)
 
 _RUN = pa.schema(
     {
@@ -125,8 +156,27 @@ _RUN = pa.schema(
         "room_stability_cost": _INTEGER,
         "iterations": _BIGINT,
         "cpu_seconds": _DOUBLE,
-        "timetable": _rows(course=_TEXT, room=_TEXT, day=_INTEGER, slot=_INTEGER),
+        "timetable": _TIMETABLE,
         "progress": _rows(iterations=_BIGINT, cpu_seconds=_DOUBLE, cost=_INTEGER),
+    }
+)
+
+_VERDICT = pa.schema(
+    {
+        "check_id": _TEXT,
+        "instance_id": _TEXT,
+        "check_version": _TEXT,
+        "seconds": _DOUBLE,
+        "seed": _BIGINT,
+        "product_version": _TEXT,
+        "finished_at": _UTC_TIME,
+        "verdict": _TEXT,
+        "method": _TEXT,
+        "reason": _TEXT,
+        "is_settled_by_counting": pa.bool_(),
+        "is_constructed": pa.bool_(),
+        "cpu_seconds": _DOUBLE,
+        "witness": _TIMETABLE,
     }
 )
 
@@ -146,6 +196,7 @@ _STUDY = pa.schema(
             budget_unit=_TEXT,
         ),
         "budgets": _rows(sampler=_TEXT, budget=_DOUBLE, budget_unit=_TEXT),
+        "checks": _rows(instance=_TEXT, check_id=_TEXT, origin=_TEXT, fold=_INTEGER),
     }
 )
 
@@ -156,6 +207,12 @@ def land_runs(workspace: Workspace, runs: Sequence[RunRecord]) -> None:
         rows = pa.Table.from_pylist([vars(run) for run in runs], _RUN)
         plateaus = pa.concat_arrays([_as_one_list(run.plateaus) for run in runs])
         landed_files.write(workspace, "runs", rows.append_column("plateaus", plateaus))
+
+
+def land_verdicts(workspace: Workspace, verdicts: Sequence[VerdictRecord]) -> None:
+    """Land verdicts, after the counts of their instances."""
+    rows = pa.Table.from_pylist([vars(verdict) for verdict in verdicts], _VERDICT)
+    landed_files.write(workspace, "verdicts", rows)
 
 
 def land_instances(workspace: Workspace, rows: Sequence[Mapping[str, object]]) -> None:

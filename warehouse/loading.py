@@ -35,6 +35,9 @@ class SetAside(NamedTuple):
     path: Path
     reason: str
 
+    def __str__(self) -> str:
+        return f"{self.path}: {self.reason}"
+
 
 @dataclass
 class Load:
@@ -96,6 +99,7 @@ LOADERS: dict[str, Callable[[DuckDBPyConnection], int]] = {
     "studies": _replace_studies,
     "instances": partial(_insert_keyed, "instances", "instance_id"),
     "runs": _insert_runs,
+    "verdicts": partial(_insert_keyed, "verdicts", "check_id"),
 }
 
 
@@ -113,7 +117,7 @@ def load(workspace: Workspace, connection: DuckDBPyConnection, say: Say) -> Load
                 load_batch(table, files[len(files) // 2 :])
             else:
                 bad = SetAside(_set_aside(workspace, files[0]), str(error).partition("\n")[0])
-                say(f"set aside {bad.path}: {bad.reason}")
+                say(f"set aside {bad}")
                 done.set_aside.append(bad)
 
     for table in LOADERS:

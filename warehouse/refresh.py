@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 class Refresh(NamedTuple):
     loaded: Mapping[str, int]
-    """How many `runs` and `instances` are new, and how many `studies` were landed."""
+    """How many `runs`, `verdicts` and `instances` are new, and how many `studies` were landed."""
     set_aside: tuple[SetAside, ...]
 
 

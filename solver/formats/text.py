@@ -41,6 +41,13 @@ def write_text(path: Path, text: str) -> None:
         raise InputError(f"cannot be written: {error.strerror}", path) from None
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be made a folder: {error.strerror}", path) from None
+
+
 def read_lines(path: Path) -> Iterator[Line]:
     """The lines that are not blank."""
     for number, text in enumerate(read_text(path).splitlines(), 1):

@@ -35,9 +35,12 @@ class Generator:
         """The features of `generate(seed, index)`, without building it."""
         return self._density.draw(_stream(seed, index, _DRAWING))
 
+    def name(self, seed: int, index: int) -> str:
+        return f"artificial-{seed}-{index}"
+
     def generate(self, seed: int, index: int) -> Instance:
         rng = _stream(seed, index, _BUILDING)
-        return build_uniform(self.features(seed, index), rng, f"artificial-{seed}-{index}")
+        return build_uniform(self.features(seed, index), rng, self.name(seed, index))
 
 
 def _stream(seed: int, index: int, purpose: int) -> np.random.Generator:

@@ -3,12 +3,14 @@
 import hashlib
 import inspect
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core import event
 from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -35,6 +37,25 @@ def kernel(function: F) -> F:
 def inline(function: F) -> F:
     """Compile a function that only kernels call. It becomes part of its caller."""
     return cast(F, numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def announce_compiling(say: Callable[[str], None]) -> AbstractContextManager[object]:
+    """Within this context, say so once if a kernel has to be compiled."""
+    return cast(
+        AbstractContextManager[object], event.install_listener("numba:compile", _Herald(say))
+    )
+
+
+class _Herald(event.Listener):  # type: ignore[misc]
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._pending = [say]
+
+    def on_start(self, _event: Any) -> None:
+        if self._pending:
+            self._pending.pop()("compiling the kernels, which happens once after installing")
+
+    def on_end(self, _event: Any) -> None:
+        """numba requires this method."""
 
 
 @cache

@@ -1,18 +1,13 @@
 """The entry points: one run of a solver or a sampler on an instance."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from threading import Event
-from typing import Any
-
-from numba.core import event
 
 from cbctt.solver.errors import InputError
 from cbctt.solver.feasibility.counting import refute
 from cbctt.solver.instance import Course, Instance, Room
-from cbctt.solver.kernels.walk import walk
 from cbctt.solver.search.algorithms import Algorithm, find_algorithm
 from cbctt.solver.search.budget import Budget
 from cbctt.solver.search.driver import Plateau, Progress, Search, SearchEndedError
@@ -114,24 +109,11 @@ def run_search(
     )
 
 
-def load_kernels(on_compile: Callable[[], None] = lambda: None) -> None:
-    """Load the kernels, so that no budget pays for it. Calls `on_compile` if none are cached."""
-    if walk.signatures:  # type: ignore[attr-defined]
-        return
+@cache
+def load_kernels() -> None:
+    """Compile the kernels or load them from the cache, so that no budget pays for it."""
     lone = Instance("lone", 1, 1, (Course("c", "t", 1, 1, 1),), (Room("r", 1),), ())
     search, parameters = Search(lone, Budget(1, "iterations"), 0, Event()), Parameters()
-    with event.install_listener("numba:compile", _Once(on_compile)), suppress(SearchEndedError):
-        search.construct(parameters.construction)
+    search.construct(parameters.construction)
+    with suppress(SearchEndedError):
         find_algorithm("hls").improve(search, parameters)
-
-
-class _Once(event.Listener):  # type: ignore[misc]
-    def __init__(self, call: Callable[[], None]) -> None:
-        self._pending = [call]
-
-    def on_start(self, _event: Any) -> None:
-        if self._pending:
-            self._pending.pop()()
-
-    def on_end(self, _event: Any) -> None:
-        """numba requires this method."""

@@ -7,8 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cbctt.flows.generating import generate as generate
     from cbctt.flows.launch import run_study as run_study
     from cbctt.solver.errors import InputError as InputError
+    from cbctt.solver.feasibility.check import check as check
     from cbctt.solver.formats.instance_reader import read_instance as read_instance
     from cbctt.solver.formats.instance_writer import write_instance as write_instance
     from cbctt.solver.formats.timetable_file import read_timetable as read_timetable
@@ -24,6 +26,8 @@ _HOMES = {
     "InputError": "solver.errors",
     "Instance": "solver.instance",
     "Parameters": "solver.search.parameters",
+    "check": "solver.feasibility.check",
+    "generate": "flows.generating",
     "read_instance": "solver.formats.instance_reader",
     "read_timetable": "solver.formats.timetable_file",
     "run_study": "flows.launch",

@@ -55,10 +55,10 @@ def sql(cbctt, workspace):
 
 def test_the_study_says_what_it_does(workspace):
     log = (workspace / "first.log").read_text()
-    assert log.index("searching will take about") < log.index("searching: ")
+    assert log.index("this will take about") < log.index("searching: ")
     assert "broken.ectt:1: the header has no" in log
-    assert "overfull is infeasible, so its runs end at once: course extra has 26 lectures" in log
-    assert "overfull: no feasible timetable was found" in log
+    assert "overfull is infeasible, so it is not searched: course extra has 26 lectures" in log
+    assert "overfull is infeasible: course extra" in log
     assert "R² on held-out instances" in log
 
 
@@ -115,7 +115,7 @@ def test_ctrl_c_ends_a_study_and_keeps_its_finished_runs(cbctt, instance_file, t
     def interrupt():
         process = cbctt.start("run", "long.toml", "--workers", 2, cwd=tmp_path)
         log = ""
-        while "searching will take" not in log:
+        while "will take" not in log:
             log += process.stderr.readline()
             assert process.poll() is None, log
         time.sleep(3)

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cbctt.warehouse.landing import land_instances, land_runs, land_study
+from cbctt.warehouse.landing import land_instances, land_runs, land_study, land_verdicts
 from cbctt.warehouse.query import query
 from cbctt.warehouse.refresh import refresh
 from cbctt.warehouse.workspace import Workspace
@@ -18,6 +18,7 @@ def built(tmp_path_factory):
         land_study(workspace, study)
     land_instances(workspace, sample.INSTANCES)
     land_runs(workspace, sample.RUNS)
+    land_verdicts(workspace, sample.VERDICTS)
     with ThreadPoolExecutor(1) as pool:
         pool.submit(refresh, workspace).result()
     return workspace

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cbctt.warehouse.landing import StudyBudget
-from tests.warehouse.records import instance_row, run, sampler_run, solver_run, study
+from cbctt.warehouse.landing import StudyBudget, StudyCheck
+from tests.warehouse.records import instance_row, run, sampler_run, solver_run, study, verdict
 
 rng = np.random.default_rng(7)
 
@@ -22,6 +22,8 @@ INSTANCES = [
     *(instance_row(shape, lectures=20 + i) for i, shape in enumerate(SHAPES)),
     instance_row("impossible", courses=1, curricula=0, rooms=0, conflicting_pairs=0),
     instance_row("unnamed"),
+    instance_row("refuted"),
+    instance_row("made up", lectures=77),
 ]
 
 
@@ -56,7 +58,17 @@ RUNS = [*SAMPLED, *TIMED, *SOLVED, BASELINE, solver_run("in no study", instance_
 NAMES = {shape: shape for shape in [*SHAPES, "impossible"]} | {"bell's twin": "bell"}
 BUDGETS = [StudyBudget(name, n, "iterations") for name in SAMPLERS for n in (5, 30, 250, 1000)]
 TIMED_BUDGETS = [StudyBudget("ils_neutral", seconds, "seconds") for seconds in (2.5, 10)]
+VERDICTS = [
+    verdict("bell", "feasible", [("Logic", "A", 4, 6)]),
+    verdict("refuted", "infeasible"),
+    verdict("made up", "unknown"),
+]
+CHECKS = [
+    StudyCheck("flat", "check of bell", "real", 0),
+    StudyCheck("refuted", "check of refuted", "real", 1),
+    StudyCheck("artificial-0-0", "check of made up", "artificial", 0),
+]
 STUDIES = [
-    study("timed", {"flat": "bell"}, TIMED, TIMED_BUDGETS),
+    study("timed", {"flat": "bell", "refuted": "refuted"}, TIMED, TIMED_BUDGETS, checks=CHECKS),
     study("main", NAMES, [*SAMPLED, *SOLVED, *UNFINISHED], BUDGETS, [BASELINE]),
 ]

@@ -41,6 +41,10 @@ DAMAGE = {
         f"{RUNS} compactness_cost = null {GOOD}",
         f"{RUNS} is_feasible = false {GOOD}",
     ],
+    "verdicts_agree": [
+        f"{RUNS} instance_id = 'refuted' {GOOD}",
+        "update marts.feasibility set instance_id = 'refuted' where verdict = 'feasible'",
+    ],
     "runs_key": [
         f"insert into marts.runs from marts.runs {GOOD}",
         f"{RUNS} run_id = null {GOOD}",

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cbctt.warehouse.dbt_process import target_path
-from cbctt.warehouse.inventory import known_runs
+from cbctt.warehouse.inventory import known_runs, known_verdicts
 from tests.dbt import sample
 
 
@@ -98,3 +98,21 @@ def test_a_solver_run_shows_its_timetable_and_progress(rows):
         ("good", 1, 0, 0, 60),
         ("good", 2, 400, 0.25, 10),
     ]
+
+
+def test_verdicts_show_with_their_instances_and_witnesses(built, rows):
+    assert rows("""
+        select instance, feasibility.origin, verdict, lectures
+        from marts.feasibility inner join marts.instances using (instance, instance_id, origin)
+        order by all
+    """) == [
+        ("artificial-0-0", "artificial", "unknown", 77),
+        ("flat", "real", "feasible", 20),
+        ("refuted", "real", "infeasible", 30),
+    ]
+    assert rows("from marts.witnesses") == [("check of bell", "bell", "Logic", "A", 4, 6)]
+    assert known_verdicts(built)["check of refuted"] == "infeasible"
+
+
+def test_only_a_real_instance_that_may_be_feasible_has_networks(rows):
+    assert rows("select distinct instance from marts.networks where study = 'timed'") == [("flat",)]

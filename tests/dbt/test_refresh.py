@@ -50,7 +50,7 @@ def test_increments_equal_a_full_rebuild(copy, monkeypatch):
     land_study(copy, study("main", names, runs + sample.UNFINISHED, sample.BUDGETS[1:]))
     land_runs(copy, sample.UNFINISHED)
 
-    assert refresh(copy).loaded == {"studies": 1, "instances": 0, "runs": 3}
+    assert refresh(copy).loaded == {"studies": 1, "instances": 0, "runs": 3, "verdicts": 0}
     incremental = tables(copy)
     after = network_ids(copy)
     assert {key[1:3] for key in after if after[key] != before[key]} == {

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from cbctt.warehouse.landing import RunRecord, StudyInstance, StudyRecord, StudyRun
+from cbctt.warehouse.landing import RunRecord, StudyInstance, StudyRecord, StudyRun, VerdictRecord
 
 PLATEAU = np.dtype(
     [
@@ -102,7 +102,26 @@ def sampler_run(run_id, costs=(9, 7, 8), **changes):
     return run(run_id, **fields | changes)
 
 
-def study(name, instances, runs=(), budgets=(), baselines=()):
+def verdict(instance_id, outcome, witness=None):
+    return VerdictRecord(
+        check_id=f"check of {instance_id}",
+        instance_id=instance_id,
+        check_version="1",
+        seconds=1,
+        seed=0,
+        product_version="0",
+        finished_at=datetime(2024, 5, 6, 7, 8, tzinfo=UTC),
+        verdict=outcome,
+        method="counting" if outcome == "infeasible" else "constructor",
+        reason="it is so",
+        is_settled_by_counting=outcome == "infeasible",
+        is_constructed=outcome == "feasible",
+        cpu_seconds=0.5,
+        witness=witness,
+    )
+
+
+def study(name, instances, runs=(), budgets=(), baselines=(), checks=()):
     """`instances` maps names to ids."""
     roles = [(run, run.kind) for run in runs] + [(run, "baseline") for run in baselines]
     return StudyRecord(
@@ -115,4 +134,5 @@ def study(name, instances, runs=(), budgets=(), baselines=()):
             for index, (run, role) in enumerate(roles)
         ],
         budgets,
+        checks,
     )

@@ -74,6 +74,24 @@ create table raw.plateaus (
 );
 comment on table raw.plateaus is 'One row per sampler run and position.';
 
+create table raw.verdicts (
+    check_id varchar not null,
+    instance_id varchar not null,
+    check_version varchar not null,
+    seconds double not null,
+    seed bigint not null,
+    product_version varchar not null,
+    finished_at timestamp not null,
+    verdict varchar not null check (verdict in ('feasible', 'infeasible', 'unknown')),
+    method varchar not null,
+    reason varchar not null,
+    is_settled_by_counting boolean not null,
+    is_constructed boolean not null,
+    cpu_seconds double not null,
+    witness struct(course varchar, room varchar, day integer, slot integer)[]
+);
+comment on table raw.verdicts is 'One row per check_id.';
+
 create table raw.studies (
     study varchar not null,
     definition varchar not null,
@@ -88,7 +106,8 @@ create table raw.studies (
         budget double,
         budget_unit varchar
     )[] not null,
-    budgets struct(sampler varchar, budget double, budget_unit varchar)[] not null
+    budgets struct(sampler varchar, budget double, budget_unit varchar)[] not null,
+    checks struct(instance varchar, check_id varchar, origin varchar, fold integer)[] not null
 );
 comment on table raw.studies is 'One row per study, with its latest membership.';
 

@@ -1,4 +1,5 @@
 -- One row per study, instance name, sampler and budget, with the runs that exist for it.
+-- An instance that is proved infeasible has no landscape.
 with sampler_runs as (
     select
         listed.study,
@@ -34,6 +35,8 @@ network_runs as (
         select study, instance, instance_id, sampler, budget, budget_unit
         from {{ ref('stg_study_instances') }}
         inner join {{ ref('stg_study_budgets') }} using (study)
+        anti join (select * from {{ ref('feasibility') }} where verdict = 'infeasible')
+            using (study, instance_id)
         group by all
     ) as networks
     left join sampler_runs as runs

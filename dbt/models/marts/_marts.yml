@@ -15,6 +15,24 @@ anchors:
   - &network_id
     name: network_id
     description: Hash of the network's study, instance, sampler, budget and runs. It changes when they do.
+  - &check_id
+    name: check_id
+    description: Hash of the check's instance, version, time limit and seed.
+  - &origin
+    name: origin
+    description: real if it was read from a file; artificial if a study generated it.
+  - &course
+    name: course
+    description: The course's name.
+  - &room
+    name: room
+    description: The room's name.
+  - &day
+    name: day
+    description: The day, from 0.
+  - &slot
+    name: slot
+    description: The period within the day, from 0.
   - &solver
     name: solver
     description: The solver's name.
@@ -78,7 +96,7 @@ anchors:
 
 models:
   - name: instances
-    description: One row per name and instance_id that a study has ever paired, with its features.
+    description: One row per name and instance_id that a study has ever read or now generates, with its features.
     data_tests:
       - has_key: {name: instances_key, arguments: {columns: [instance, instance_id]}}
     columns:
@@ -86,8 +104,9 @@ models:
       - *instance
       - name: is_current
         description: Whether this is what the name meant in the latest study to use it.
+      - *origin
       - name: path
-        description: The file from which it was last read.
+        description: The file from which it was last read; NULL if it is artificial.
       - name: lectures
         description: Lectures to place.
         config: *paper
@@ -180,13 +199,50 @@ models:
       - *value
 
   - name: study_instances
-    description: One row per instance that a study names now.
+    description: One row per instance that a study now reads from a file.
     data_tests:
       - has_key: {name: study_instances_key, arguments: {columns: [study, instance, instance_id]}}
     columns:
       - *study
       - *instance
       - *instance_id
+
+  - name: feasibility
+    description: One row per study and instance that it checked, with the verdict.
+    data_tests:
+      - has_key: {name: feasibility_key, arguments: {columns: [study, origin, instance]}}
+    columns:
+      - *study
+      - *instance
+      - *instance_id
+      - *origin
+      - name: fold
+        description: The outer fold that tests a real instance or made an artificial one; -1 or NULL if none.
+      - name: verdict
+        description: feasible (with a validated timetable), infeasible (with a proof) or unknown.
+      - name: reason
+        description: Why, in the instance's own names.
+      - name: method
+        description: What settled it; none if it is unknown.
+      - name: is_settled_by_counting
+        description: Whether a counting, matching or clique argument proved it infeasible.
+      - name: is_constructed
+        description: The paper's label, which is whether the constructor found a timetable within its steps.
+      - name: cpu_seconds
+        description: CPU time of the check.
+      - *check_id
+
+  - name: witnesses
+    description: One row per lecture in the timetable that shows a real instance to be feasible.
+    data_tests:
+      - has_key: {name: witnesses_key, arguments: {columns: [check_id, course, day, slot]}, config: *exhaustive}
+    columns:
+      - *check_id
+      - *instance_id
+      - *course
+      - *room
+      - *day
+      - *slot
 
   - name: runs
     description: One row per stored run, in a study or not.
@@ -293,14 +349,10 @@ models:
       - has_key: {name: timetables_key, arguments: {columns: [run_id, course, day, slot]}, config: *exhaustive}
     columns:
       - *run_id
-      - name: course
-        description: The course's name.
-      - name: room
-        description: The room's name.
-      - name: day
-        description: The day, from 0.
-      - name: slot
-        description: The period within the day, from 0.
+      - *course
+      - *room
+      - *day
+      - *slot
 
   - name: cost_over_time
     description: One row per recorded point of a solver run's progress.

@@ -1,7 +1,7 @@
 with named as (
     select instance_id, columns(* exclude (instance_id))::double
     from {{ ref('int_instances_measured') }}
-    where instance_id in (select instance_id from {{ ref('stg_instance_names') }})
+    where instance_id in (select instance_id from {{ ref('instances') }})
 )
 
 select instance_id, feature, value

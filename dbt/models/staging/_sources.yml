@@ -7,3 +7,4 @@ sources:
       - name: plateaus
       - name: runs
       - name: studies
+      - name: verdicts

@@ -1,0 +1,94 @@
+"""The commands on instances: `check` and `generate`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+import cbctt
+from cbctt.cli.options import AsJson, Seed
+from cbctt.cli.output import BAD_INPUT, NEGATIVE, show, show_json, tell
+from cbctt.solver.errors import InputError
+
+
+def check(
+    sources: Annotated[list[str], typer.Argument(metavar="INSTANCE...", help="Files or folders.")],
+    seconds: Annotated[float, typer.Option(help="About the most CPU time for each.")] = 10,
+    seed: Seed = 0,
+    witnesses: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write a timetable of each feasible one here."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether instances can be timetabled, and if not, why."""
+    from cbctt.solver.formats.timetable_file import format_timetable
+    from cbctt.solver.kernels.jit import announce_compiling
+
+    code = 0
+    with announce_compiling(tell):
+        for path in _files(sources):
+            try:
+                instance = cbctt.read_instance(path)
+            except InputError as error:
+                tell(f"error: {error}")
+                code = BAD_INPUT
+                continue
+            verdict = cbctt.check(instance, seconds, seed)
+            if witnesses and verdict.witness is not None:
+                _write_new(witnesses / f"{instance.name}.sol", format_timetable(verdict.witness))
+            if as_json:
+                fields = ("verdict", "reason", "method", "courses", "cpu_seconds")
+                show_json({"instance": instance.name} | {f: getattr(verdict, f) for f in fields})
+            else:
+                show(f"{instance.name}: {verdict.verdict}; {verdict.reason}")
+            code = max(code, 0 if verdict.verdict == "feasible" else NEGATIVE)
+    raise typer.Exit(code)
+
+
+def generate(
+    like: Annotated[
+        list[str], typer.Option(metavar="PATH", help="Instances to resemble; may be repeated.")
+    ],
+    count: Annotated[int, typer.Option(min=1, help="How many to write.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write them to.")],
+    seed: Seed = 0,
+    keep: Annotated[
+        Literal["all", "feasible", "selected"],
+        typer.Option(help="selected: those that a model expects to behave like the real ones."),
+    ] = "all",
+    as_json: AsJson = False,
+) -> None:
+    """Write artificial instances that resemble real ones."""
+    from cbctt.flows.console import progress
+    from cbctt.solver.formats.instance_writer import format_instance
+
+    reference = [cbctt.read_instance(path) for path in _files(like)]
+    if keep == "selected":
+        tell("labelling a sample to train the Selector")
+    instances = cbctt.generate(reference, count, seed=seed, keep=keep)
+    with progress("generating", count) as advance:
+        for instance in instances:
+            path = out / f"{instance.name}.ectt"
+            _write_new(path, format_instance(instance))
+            advance(1)
+            if as_json:
+                show_json({"instance": instance.name, "path": path})
+    if not as_json:
+        show(f"wrote {count:,} instance{'s' * (count > 1)} to {out}")
+
+
+def _files(sources: list[str]) -> list[Path]:
+    from cbctt.flows.sources import instance_files, resolve_source
+
+    return instance_files([resolve_source(source, Path()) for source in sources], Path())
+
+
+def _write_new(path: Path, text: str) -> None:
+    """The user did not choose this file's name, so anything else that has it is kept."""
+    from cbctt.solver.formats.text import make_folder, read_text, write_text
+
+    make_folder(path.parent)
+    if path.exists() and read_text(path) != text:
+        raise InputError("a different file is already here; choose another folder", path)
+    write_text(path, text)

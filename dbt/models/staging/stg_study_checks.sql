@@ -1,0 +1,5 @@
+select
+    study,
+    landed_at,
+    unnest(checks, recursive := true)
+from {{ source('raw', 'studies') }}

@@ -1,0 +1,145 @@
+"""Which verdicts a study needs, and the computing and landing of those that are missing."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from functools import partial
+from threading import Event
+from typing import NamedTuple
+
+import pandas as pd
+
+from cbctt import __version__
+from cbctt.flows.batches import Work
+from cbctt.flows.console import say
+from cbctt.flows.plan import hash_key
+from cbctt.flows.study import Feasibility, Study
+from cbctt.models.classification import FOLDS, assign_folds
+from cbctt.solver import generator
+from cbctt.solver.counts import count
+from cbctt.solver.feasibility import check as checker
+from cbctt.solver.instance import Instance
+from cbctt.warehouse.inventory import known_verdicts
+from cbctt.warehouse.landing import StudyCheck, VerdictRecord, land_instances, land_verdicts
+from cbctt.warehouse.workspace import Workspace
+
+_PILOTS, _PILOT_SECONDS = 60, 10
+_SETUP_SECONDS = 0.01
+
+
+class Check(NamedTuple):
+    member: StudyCheck
+    make_instance: Callable[[], Instance]
+    """An artificial instance exists only while it is being checked."""
+    seconds: float
+    seed: int
+
+
+def real_checks(study: Study, instances: Sequence[Instance]) -> list[Check]:
+    seconds = (study.feasibility or Feasibility()).real_seconds
+    return [
+        Check(
+            StudyCheck(each.name, _check_id(each.instance_id, seconds, study), "real", None),
+            partial(_itself, each),
+            seconds,
+            study.seed,
+        )
+        for each in instances
+    ]
+
+
+def with_folds(
+    study: Study, checks: Sequence[Check], workspace: Workspace
+) -> tuple[list[Check], list[Check]]:
+    """The real checks with their outer folds, and the checks of the artificial instances.
+
+    Each fold's generator never sees that fold's real instances. The generators take turns.
+    """
+    assert study.feasibility
+    instances = [each.make_instance() for each in checks]
+    verdicts = known_verdicts(workspace, say)
+    real = pd.DataFrame(
+        {
+            "instance_id": [each.instance_id for each in instances],
+            "verdict": [verdicts[each.member.check_id] for each in checks],
+        }
+    )
+    folds = assign_folds(real, study.seed).tolist()
+    generators = [
+        generator.Generator(
+            [each for each, own in zip(instances, folds, strict=True) if own != fold]
+        )
+        for fold in range(FOLDS if study.feasibility.generate else 0)
+    ]
+    artificial = []
+    for index in range(study.feasibility.generate):
+        maker, seconds = generators[index % FOLDS], study.feasibility.seconds
+        check_id = _check_id((maker.fingerprint, index), seconds, study)
+        name = maker.name(study.seed, index)
+        member = StudyCheck(name, check_id, "artificial", index % FOLDS)
+        make = partial(maker.generate, study.seed, index)
+        artificial.append(Check(member, make, seconds, study.seed))
+    folded = [
+        each._replace(member=each.member._replace(fold=fold))
+        for each, fold in zip(checks, folds, strict=True)
+    ]
+    return folded, artificial
+
+
+def checking_work(workspace: Workspace, title: str, checks: Sequence[Check]) -> Work:
+    """The checks that are missing. A few are made at once, to tell how long the rest will take."""
+    known = known_verdicts(workspace, say) if checks else {}
+    by_id = {each.member.check_id: each for each in checks}
+    missing = [each for check_id, each in by_id.items() if check_id not in known]
+    seconds: list[float] = []
+    while missing and len(seconds) < _PILOTS and sum(seconds) < _PILOT_SECONDS:
+        seconds += _check_batch(workspace, [missing.pop()], Event())
+    mean = _SETUP_SECONDS + sum(seconds) / max(1, len(seconds))
+    return Work(title, partial(_check_batch, workspace), missing, [mean] * len(missing))
+
+
+def instance_row(instance: Instance) -> dict[str, object]:
+    return {"instance_id": instance.instance_id, **count(instance)._asdict()}
+
+
+def _check_id(instance_key: object, seconds: float, study: Study) -> str:
+    return hash_key(instance_key, checker.VERSION, float(seconds), study.seed)
+
+
+def _itself(instance: Instance) -> Instance:
+    return instance
+
+
+def _check_batch(workspace: Workspace, checks: Sequence[Check], stop: Event) -> list[float]:
+    """Returns the CPU seconds of each check."""
+    counts, records = [], []
+    for each in checks:
+        if stop.is_set():
+            break
+        instance = each.make_instance()
+        verdict = checker.check(instance, each.seconds, each.seed, stop=stop)
+        if not stop.is_set():
+            counts.append(instance_row(instance))
+            records.append(_record(each, instance, verdict))
+    land_instances(workspace, counts)
+    land_verdicts(workspace, records)
+    return [record.cpu_seconds for record in records]
+
+
+def _record(check: Check, instance: Instance, verdict: checker.Verdict) -> VerdictRecord:
+    return VerdictRecord(
+        check_id=check.member.check_id,
+        instance_id=instance.instance_id,
+        check_version=str(checker.VERSION),
+        seconds=check.seconds,
+        seed=check.seed,
+        product_version=__version__,
+        finished_at=datetime.now(UTC),
+        verdict=verdict.verdict,
+        method=verdict.method,
+        reason=verdict.reason,
+        is_settled_by_counting=verdict.is_settled_by_counting,
+        is_constructed=verdict.is_constructed,
+        cpu_seconds=verdict.cpu_seconds,
+        # The seed gives an artificial instance and its witness again, so neither is stored.
+        witness=verdict.witness if check.member.origin == "real" else None,
+    )
