@@ -76,9 +76,9 @@ _NOTES = """
     group by instance
     having not bool_or(is_feasible)
     union
-    select note from results.regression_notes where study = $1 and kind <> 'constant_feature'
-    union
-    select note from results.feasibility_notes where study = $1
+    select note
+    from (from results.regression_notes union all from results.feasibility_notes)
+    where study = $1 and kind not in ('constant_feature', 'null_feature', 'fits_left_out')
     order by note
 """
 _FILES = """
@@ -87,7 +87,7 @@ _FILES = """
     where study = $1
     order by instance
 """
-_MAX_NOTES = 20
+_MAX_NOTES = 12
 
 
 def show_headlines(workspace: Workspace, study: str) -> None:

@@ -84,7 +84,7 @@ class Solving(_Table):
 class Feasibility(_Table):
     generate: Annotated[StrictInt, Field(ge=0, le=1_000_000)] = 1_000
     """How many artificial instances."""
-    seconds: Seconds = 3
+    seconds: Seconds = 5
     """The most that the check of an artificial instance may take."""
     real_seconds: Seconds = 10
     repeats: Annotated[StrictInt, Field(ge=1, le=1_000)] = 30

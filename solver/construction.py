@@ -1,6 +1,6 @@
 """Builds a first feasible timetable, with no regard to its cost."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from cbctt.solver.instance import Instance
 from cbctt.solver.kernels.forward_search import make_agenda, search_forward
@@ -11,14 +11,16 @@ from cbctt.solver.timetable import Timetable
 STEPS_PER_ROUND = 100
 
 
-def construct(instance: Instance, seed: int, max_steps: int) -> Timetable | None:
-    """A feasible timetable, unless that takes over `max_steps` placements of a lecture."""
+def construct(
+    instance: Instance, seed: int, max_steps: int, is_over: Callable[[], bool] = lambda: False
+) -> Timetable | None:
+    """A feasible timetable, unless `max_steps` placements or `is_over` come first."""
     instance = instance.canonical
     state = make_state(instance)
     for steps, unplaced in place_lectures(instance, state, make_rng(seed)):
         if unplaced == 0:
             return to_timetable(instance, state, state.placements)
-        if steps >= max_steps:
+        if steps >= max_steps or is_over():
             break
     return None
 

@@ -6,21 +6,21 @@ import numpy as np
 
 from cbctt.solver.instance import Course, Curriculum, Instance, Room
 
-_FEASIBLE, _IMPOSSIBLE = 16, (3, 8, 12, 15)
+_FEASIBLE, _IMPOSSIBLE = 20, 4
 _DAYS, _SLOTS = 5, 5
 _PERIODS = _DAYS * _SLOTS
 
 
 def make_synthetic_instances() -> list[Instance]:
-    """Feasible instances that grow in size and tightness, the same on every call."""
+    """Feasible instances of varied size and tightness, the same on every call."""
     return [_make(number) for number in range(1, _FEASIBLE + 1)]
 
 
 def make_impossible_instances() -> list[Instance]:
     """More like them, but with most periods barred, which is more than their curricula can bear."""
     instances = []
-    for number, size in enumerate(_IMPOSSIBLE, 1):
-        instance = _make(size, seed=_FEASIBLE + number)
+    for number in range(1, _IMPOSSIBLE + 1):
+        instance = _make(_FEASIBLE + number)
         chances = np.random.RandomState(number).random_sample(instance.is_available.shape)
         barred = np.argwhere(~instance.is_available | (chances < 0.7))
         name = f"synthetic-impossible-{number}"
@@ -28,10 +28,10 @@ def make_impossible_instances() -> list[Instance]:
     return instances
 
 
-def _make(number: int, seed: int | None = None) -> Instance:
+def _make(number: int) -> Instance:
     # The legacy generator is the one whose stream NumPy promises never to change.
-    rng = np.random.RandomState(seed or number)
-    rooms = [Room(f"r{index}", 30 + 20 * index) for index in range(4 + number // 3)]
+    rng = np.random.RandomState(number)
+    rooms = [Room(f"r{index}", 30 + 20 * index) for index in range(rng.randint(4, 9))]
     courses: list[Course] = []
     periods_of: list[set[int]] = []
     for room in rooms:
@@ -56,10 +56,10 @@ def _make(number: int, seed: int | None = None) -> Instance:
         for index in taught:
             courses[index] = courses[index]._replace(teacher=f"t{taught[0]:02}")
     curricula = [
-        Curriculum(f"q{index:02}", compatible(list(range(len(courses))), rng.randint(3, 6)))
-        for index in range(12 + 3 * number)
+        Curriculum(f"q{index:02}", compatible(list(range(len(courses))), rng.randint(3, 7)))
+        for index in range(rng.randint(12, 60))
     ]
-    is_barred = rng.random_sample((len(courses), _PERIODS)) < rng.uniform(0.15, 0.45)
+    is_barred = rng.random_sample((len(courses), _PERIODS)) < rng.uniform(0.1, 0.6)
     for course, periods in enumerate(periods_of):
         is_barred[course, list(periods)] = False
     name = f"synthetic-{number:02}"

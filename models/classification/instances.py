@@ -27,6 +27,8 @@ TIGHTNESS_FEATURES = (
     "max_course_load",
     "max_teacher_load",
     "max_curriculum_load",
+    "max_load",
+    "colouring_load",
 )
 ALL_FEATURES = PAPER_FEATURES + TIGHTNESS_FEATURES
 FEATURE_SETS: Mapping[str, tuple[str, ...]] = {"paper": PAPER_FEATURES, "tightness": ALL_FEATURES}

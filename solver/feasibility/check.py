@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cbctt.solver.construction import construct, place_lectures
+from cbctt.solver.construction import construct
 from cbctt.solver.errors import InputError
 from cbctt.solver.feasibility.clique import prove_by_clique
 from cbctt.solver.feasibility.core import settle_core
@@ -21,7 +21,6 @@ from cbctt.solver.feasibility.problem import Problem, assign_rooms, make_problem
 from cbctt.solver.feasibility.proof import Proof, amount
 from cbctt.solver.instance import Course, Instance, Room
 from cbctt.solver.kernels.rng import make_rng
-from cbctt.solver.kernels.state import make_state, to_timetable
 from cbctt.solver.timetable import Timetable
 from cbctt.solver.validator import validate
 
@@ -119,17 +118,11 @@ def _search(instance: Instance, seed: int, effort: Effort) -> Proof | _Witness |
 
 
 def _construct(instance: Instance, seed: int, clock: Clock) -> Timetable | None:
-    """As `construct`, but it heeds the clock, and leaves time for the other methods."""
-    if clock.is_up:
-        return None
-    state = make_state(instance)
+    """The constructor leaves most of the time to the other methods."""
     max_steps = CONSTRUCTOR_STEPS_PER_LECTURE * instance.lectures
-    for steps, unplaced in place_lectures(instance, state, make_rng(seed)):
-        if unplaced == 0:
-            return to_timetable(instance, state, state.placements)
-        if steps >= max_steps or clock.is_up or clock.seconds >= clock.limit / 3:
-            break
-    return None
+    return construct(
+        instance, seed, max_steps, lambda: clock.is_up or clock.seconds >= clock.limit / 3
+    )
 
 
 def _deepen(

@@ -92,7 +92,7 @@ def _split(layout: Layout) -> tuple[int, bool]:
         title = _title(line.words)
         if title == "END" and layout.header:
             has_end = True
-        elif title in SECTIONS.values() and layout.header:
+        elif title and title in SECTIONS.values() and layout.header:
             if title in layout.sections:
                 raise InputError(f"there is a second {title} section", path, last)
             section = layout.sections[title] = []

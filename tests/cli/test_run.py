@@ -25,6 +25,11 @@ solvers = ["hls", "sa"]
 runs = 2
 iterations = 60_000
 
+[feasibility]
+generate = 30
+seconds = 0.2
+repeats = 1
+
 [parameters.hill_climbing]
 max_idle = 1_000
 """
@@ -65,7 +70,7 @@ def test_the_study_says_what_it_does(workspace):
 def test_the_marts_and_results_are_whole(sql):
     [counts] = sql("""
         select
-            (select count(*) from marts.instances) as names,
+            (select count(*) from marts.instances where origin = 'real') as names,
             (select count(distinct instance_id) from marts.instances) as instances,
             (select count(*) from marts.networks where plateaus > 0) as networks,
             (select count(cost) from marts.solver_runs) as solved,
@@ -73,11 +78,29 @@ def test_the_marts_and_results_are_whole(sql):
     """)
     assert counts == {
         "names": 10,
-        "instances": 9,
+        "instances": 9 + 30,
         "networks": 9 * 2 * 2,
         "solved": 9 * 2 * 2,
         "models": 2 * (2 * 2 * 2 * 3),
     }
+
+
+def test_verdicts_and_witnesses_are_stored(sql, workspace):
+    verdicts = {row["instance"]: row for row in sql("from marts.feasibility")}
+    assert len(verdicts) == 10 + 30
+    assert verdicts["overfull"]["reason"].startswith("course extra has 26 lectures")
+    assert verdicts["twin"]["fold"] == verdicts["synthetic-01"]["fold"]
+    check_id = verdicts["twin"]["check_id"]
+    rows = sql(f"select course, room, day, slot from marts.witnesses where check_id = '{check_id}'")
+    instance = read_instance(workspace / "term" / "twin.ctt")
+    assert validate(instance, [Lecture(**row) for row in rows]).is_feasible
+
+
+def test_one_infeasible_instance_is_too_few_for_most_models(sql, workspace):
+    models = {row["model"] for row in sql("from results.feasibility_scores")}
+    assert "always feasible" in models
+    assert not models & {"FP^R", "FP^AC", "FP^AS"}
+    assert re.search(r"FP\^R.* cannot be trained", (workspace / "first.log").read_text())
 
 
 def test_a_stored_run_is_valid_and_can_be_repeated(sql, workspace):

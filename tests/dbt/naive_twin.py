@@ -115,7 +115,15 @@ def instance_features(row):
     lectures, courses = row["lectures"], row["courses"]
     timeslots = row["days"] * row["periods_per_day"]
     pairs = len(list(combinations(range(courses), 2)))
+    density = ratio(row["conflicting_pairs"], pairs) or 0
+    neighbours = density * (courses - row["unavailabilities"] / timeslots)
+    loads = [row[f"max_{group}_load"] for group in ("course", "teacher", "curriculum")]
     return {k: v for k, v in row.items() if k not in ("instance_id", "conflicting_pairs")} | {
+        "max_load": max(*loads, ratio(lectures, row["rooms"] * timeslots) or 0),
+        "colouring_load": lectures
+        / timeslots
+        * -np.log(1 - density)
+        / np.log(max(2, neighbours + 1)),
         "timeslots": timeslots,
         "space": row["rooms"] * timeslots,
         "mean_lectures_per_course": ratio(lectures, courses),

@@ -27,5 +27,5 @@ def test_a_folder_as_people_keep_it(tmp_path):
 
 
 def test_a_folder_with_nothing_to_use(tmp_path):
-    with pytest.raises(InputError, match=r"no \.ctt or \.ectt file"):
+    with pytest.raises(InputError, match=r"there is no \.ctt or \.ectt file"):
         read_sources([str(tmp_path)], [], tmp_path)

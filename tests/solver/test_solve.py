@@ -19,13 +19,13 @@ from cbctt.solver.synthetic import make_synthetic_instances
 
 SYNTHETIC = make_synthetic_instances()
 
-# By algorithm and version: first cost, best cost, and the sum of the iterations on its record.
+# By algorithm and version: first cost, best cost, and a checksum of its record and timetable.
 TRAJECTORIES = {
-    ("hls", 1): (1844, 17, 7014884),
-    ("hls_strict", 1): (1844, 14, 21398719),
-    ("sa", 1): (1844, 18, 4887662),
-    ("ils_neutral", 1): (1844, 27, 178780119),
-    ("ils_strict", 1): (1844, 48, 172293599),
+    ("hls", 1): (2430, 231, 21223795),
+    ("hls_strict", 1): (2430, 213, 20202201),
+    ("sa", 1): (2430, 230, 24641896),
+    ("ils_neutral", 1): (2430, 317, 228449204),
+    ("ils_strict", 1): (2430, 339, 257652357),
 }
 
 

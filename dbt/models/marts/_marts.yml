@@ -188,6 +188,12 @@ models:
       - name: available_share
         description: Share of the pairs of a course and a period that are not barred.
         config: *extension
+      - name: max_load
+        description: The highest of the three loads and room_occupancy. Above 1, there is no timetable.
+        config: *extension
+      - name: colouring_load
+        description: Estimate of the share of the periods that the lectures would need if their conflicts were random.
+        config: *extension
 
   - name: instance_features
     description: One row per instance_id in instances and feature.
