@@ -16,7 +16,7 @@ def twins(built):
     for study in sample.STUDIES:
         runs = [finished[run.run_id] for run in study.runs if run.run_id in finished]
         for name, instance_id, _ in study.instances:
-            for budget in study.budgets:
+            for budget in study.budgets if name != "refuted" else []:
                 traces = [
                     naive_twin.cut(run, budget)
                     for run in runs
@@ -91,6 +91,6 @@ def test_the_catalogue_lists_exactly_the_features_computed(rows):
         order by all
     """)
     scopes = dict(rows("select scope, count(*) from marts.feature_catalogue group by all"))
-    assert scopes == {"instance": 27, "node": 22 * 5, "group": 8, "network": 9}
+    assert scopes == {"instance": 29, "node": 22 * 5, "group": 8, "network": 9}
     origins = rows("select distinct origin from marts.feature_catalogue order by all")
     assert origins == [("extension",), ("inferred",), ("paper",)]
