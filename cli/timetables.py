@@ -14,14 +14,15 @@ from cbctt.cli.output import INTERRUPTED, NEGATIVE, show, show_json, tell
 from cbctt.solver.errors import InputError
 
 if TYPE_CHECKING:
-    from cbctt.solver.search.solve import Result
+    from cbctt.solver.search.run import Result
 
 
 def solve(
     instance_file: InstanceFile,
     solver: Annotated[
-        str, typer.Option(help="hls, hls_strict or sa; or a sampler, ils_neutral or ils_strict.")
-    ] = "hls",
+        str,
+        typer.Option(help="anneal, hls, hls_strict, sa, or the sampler ils_neutral or ils_strict."),
+    ] = "anneal",
     seconds: Annotated[float | None, typer.Option(help="CPU seconds. [default: 10]")] = None,
     iterations: Annotated[
         int | None, typer.Option(help="Iterations instead; a seed then fixes the result.")
@@ -31,6 +32,12 @@ def solve(
         Path | None,
         typer.Option("-o", "--output", metavar="FILE", help="Write the timetable here."),
     ] = None,
+    start: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A feasible timetable to start from.")
+    ] = None,
+    workers: Annotated[
+        int, typer.Option(min=1, help="Cores to use, each with the whole budget.")
+    ] = 1,
     as_json: AsJson = False,
 ) -> None:
     """Find a timetable for an instance.
@@ -39,17 +46,26 @@ def solve(
     """
     from cbctt.solver.formats.timetable_file import format_timetable
     from cbctt.solver.kernels.jit import announce_compiling
-    from cbctt.solver.search.solve import load_kernels
+    from cbctt.solver.search.algorithms import find_algorithm
+    from cbctt.solver.search.run import load_kernels
 
     instance = cbctt.read_instance(instance_file)
+    first = cbctt.read_timetable(start, instance) if start else None
     if output:
         _check_output(output, instance_file)
     with announce_compiling(tell):
-        load_kernels()
+        load_kernels(find_algorithm(solver))
     stop = Event()
     signal.signal(signal.SIGINT, lambda *_: stop.set())
     result = cbctt.solve(
-        instance, solver, seconds=seconds, iterations=iterations, seed=seed, stop=stop
+        instance,
+        solver,
+        seconds=seconds,
+        iterations=iterations,
+        seed=seed,
+        start=first,
+        workers=workers,
+        stop=stop,
     )
     if output and result.timetable is not None:
         cbctt.write_timetable(result.timetable, output)

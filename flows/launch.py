@@ -6,15 +6,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from joblib import cpu_count
+
 from cbctt.flows.prefect_server import ensure_server
 from cbctt.flows.study_file import read_study
-from cbctt.solver.errors import InputError
 from cbctt.solver.formats.text import make_folder
+from cbctt.solver.search.solve import check_workers
 
 if TYPE_CHECKING:
     from cbctt.flows.study_flow import Outcome
-
-MAX_WORKERS = 4_096
 
 
 def run_study(
@@ -26,9 +26,8 @@ def run_study(
 ) -> "Outcome":
     """Run a study file or a built-in study, on every core by default."""
     parsed = read_study(study, [instances] if isinstance(instances, str | Path) else instances)
-    workers = _usable_cores() if workers is None else workers
-    if not 1 <= workers <= MAX_WORKERS:
-        raise InputError(f"workers must be from 1 to {MAX_WORKERS:,}, not {workers}")
+    workers = cpu_count() if workers is None else workers
+    check_workers(workers)
     root = Path(workspace).absolute()
     make_folder(root)
 
@@ -42,9 +41,3 @@ def run_study(
     flow = study_flow.with_options(task_runner=ThreadPoolTaskRunner(max_workers=workers))
     with temporary_settings({PREFECT_API_URL: os.environ["PREFECT_API_URL"]}):
         return flow(parsed, root, workers)
-
-
-def _usable_cores() -> int:
-    from joblib import cpu_count
-
-    return int(cpu_count())

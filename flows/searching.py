@@ -13,7 +13,7 @@ from cbctt.flows.batches import Work
 from cbctt.flows.plan import Run, cpu_model
 from cbctt.solver.search.budget import Budget
 from cbctt.solver.search.driver import Plateau
-from cbctt.solver.search.solve import Result, run_search
+from cbctt.solver.search.run import Result, load_kernels, run_search
 from cbctt.warehouse.landing import RunRecord, land_runs
 from cbctt.warehouse.workspace import Workspace
 
@@ -24,6 +24,8 @@ _SETUP_SECONDS = 0.003
 
 
 def searching_work(workspace: Workspace, runs: Sequence[Run]) -> Work:
+    for algorithm in {run.algorithm for run in runs}:
+        load_kernels(algorithm)
     pace = _seconds_per_iteration([run for run in runs if run.budget.unit == "iterations"])
     seconds = [
         _SETUP_SECONDS + run.budget.amount * (pace if run.budget.unit == "iterations" else 1)

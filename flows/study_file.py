@@ -34,6 +34,8 @@ def read_study(study: str | PathLike[str], instances: Sequence[str | PathLike[st
         where = re.search(r" \(at line (\d+), column \d+\)", str(error))
         line = int(where[1]) if where else len(text.splitlines())
         cause = str(error).replace(where[0], "") if where else str(error)
+        if "\xa0" in text.split("\n")[line - 1]:
+            cause += "; the line has a no-break space"
         raise InputError(f"this is not valid TOML: {cause}", path, line) from None
     if instances:
         table["instances"] = [str(each) for each in instances]

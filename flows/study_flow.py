@@ -19,7 +19,6 @@ from cbctt.flows.study import Study
 from cbctt.solver.feasibility.counting import refute
 from cbctt.solver.instance import Instance
 from cbctt.solver.kernels.jit import announce_compiling
-from cbctt.solver.search.solve import load_kernels
 from cbctt.warehouse.inventory import known_runs
 from cbctt.warehouse.landing import (
     StudyBudget,
@@ -56,8 +55,6 @@ def study_flow(study: Study, root: Path, workers: int) -> Outcome:
     land_instances(workspace, [instance_row(each) for each in instances])
 
     with announce_compiling(say):
-        if plan.missing:
-            load_kernels()
         # The real instances' verdicts come first: they decide the folds, and so the generators.
         real = real_checks(study, instances if study.feasibility else impossible)
         run_in_batches(checking_work(workspace, "checking real instances", real), workers)

@@ -49,6 +49,11 @@ def natural(number: int) -> int:
 
 
 @inline
+def has(sets: Array, row: int, bit: int) -> bool:
+    return bool(sets[row, bit >> 6] >> (bit & 63) & 1)
+
+
+@inline
 def toggle(sets: Array, row: int, bit: int) -> None:
     sets[row, bit >> 6] ^= 1 << (bit & 63)
 

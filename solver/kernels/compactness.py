@@ -61,14 +61,21 @@ def compactness_change(
     share keep a lecture in both periods.
     """
     start, words = compactness.words
-    isolated = 0
+    change = 0
     for index in range(start[course], start[course + 1]):
         word = words[index]
         moved = compactness.members[course, word] & ~compactness.members[partner, word]
-        isolated -= _isolated_by(compactness.taught, word, moved, old_period)
-        compactness.taught[old_period, word] ^= moved
-        isolated += _isolated_by(compactness.taught, word, moved, new_period)
-        compactness.taught[old_period, word] ^= moved
+        change += shift_change(compactness.taught, word, moved, old_period, new_period)
+    return change
+
+
+@inline
+def shift_change(taught: Array, word: int, curricula: int, old_period: int, new_period: int) -> int:
+    """The change in cost if one word's worth of curricula go from one period to another."""
+    isolated = -_isolated_by(taught, word, curricula, old_period)
+    taught[old_period, word] ^= curricula
+    isolated += _isolated_by(taught, word, curricula, new_period)
+    taught[old_period, word] ^= curricula
     return COMPACTNESS_WEIGHT * isolated
 
 

@@ -9,16 +9,7 @@ from cbctt.solver.kernels.bits import NONE, next_bit, pack, popcount, toggle
 from cbctt.solver.kernels.clashes import is_open
 from cbctt.solver.kernels.jit import Array, inline, kernel
 from cbctt.solver.kernels.rng import Rng, below
-from cbctt.solver.kernels.rooms import count_occupant
-from cbctt.solver.kernels.state import (
-    PERIOD,
-    ROOM,
-    State,
-    count_period,
-    course_of,
-    period_of,
-    room_of,
-)
+from cbctt.solver.kernels.state import PERIOD, ROOM, State, count_lecture, course_of
 from cbctt.solver.kernels.week import spread
 
 _NEVER = 2**60
@@ -151,9 +142,7 @@ def _key(agenda: Agenda, course: int, other: int, period: int) -> int:
 
 @inline
 def _count(state: State, agenda: Agenda, lecture: int, step: int) -> None:
-    period, room = period_of(state, lecture), room_of(state, lecture)
-    count_period(state, lecture, period, step)
-    count_occupant(state.rooms, lecture, course_of(state, lecture), period, room, step)
+    count_lecture(state, lecture, step)
     toggle(agenda.unplaced, 0, agenda.rank_of[lecture])
 
 

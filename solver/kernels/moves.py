@@ -116,9 +116,14 @@ def lecture_move(state: State, rng: Rng, most: int) -> Move:
 
 @inline
 def room_stability_move(state: State, rng: Rng) -> Move:
+    course = below(rng, len(state.days.missing))
+    return course_to_room(state, course, below(rng, len(state.rooms.seats)))
+
+
+@inline
+def course_to_room(state: State, course: int, room: int) -> Move:
     """All lectures of a course to one room, swapping with its occupants."""
     rooms = state.rooms
-    course, room = below(rng, len(state.days.missing)), below(rng, len(rooms.seats))
     first, end = natural(state.first_lecture[course]), state.first_lecture[course + 1]
     if rooms.load[course, room] == end - first:
         return NO_MOVE

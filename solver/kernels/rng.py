@@ -51,6 +51,11 @@ def below(rng: Rng, count: int) -> int:
 
 
 @inline
+def uniform(rng: Rng) -> float:
+    return below(rng, 2**30) / 2**30
+
+
+@inline
 def exponential(rng: Rng) -> float:
     """−ln u for a uniform u, from u's binary exponent and a table of its leading digits."""
     bits = int(np.int64(draw(rng)))

@@ -16,7 +16,7 @@ from cbctt.solver.kernels.compactness import (
     count_taught,
     make_compactness,
 )
-from cbctt.solver.kernels.jit import Array, inline
+from cbctt.solver.kernels.jit import Array, inline, kernel
 from cbctt.solver.kernels.rooms import Rooms, count_occupant, make_rooms, room_change
 from cbctt.solver.kernels.week import Week, make_week
 from cbctt.solver.kernels.working_days import (
@@ -25,7 +25,7 @@ from cbctt.solver.kernels.working_days import (
     make_working_days,
     working_days_change,
 )
-from cbctt.solver.timetable import Lecture, Timetable
+from cbctt.solver.timetable import Lecture, Locator, Timetable
 
 PERIOD, ROOM = range(2)
 
@@ -85,6 +85,19 @@ def to_timetable(instance: Instance, state: State, placements: Array) -> Timetab
     )
 
 
+def to_placements(instance: Instance, week: Week, timetable: Timetable) -> Array:
+    """The inverse of `to_timetable`, for a timetable with no lecture missing or repeated."""
+    rows = np.array(sorted(map(Locator(instance), timetable)), np.int64).reshape(-1, 3)
+    return np.column_stack([week.periods[rows[:, 2]], rows[:, 1]])
+
+
+@kernel
+def place_all(state: State) -> None:
+    """Count the placements, which must be feasible, into tables that are still empty."""
+    for lecture in range(len(state.placements)):
+        count_lecture(state, lecture, 1)
+
+
 @inline
 def course_of(state: State, lecture: int) -> int:
     return natural(state.course_of[lecture])
@@ -131,6 +144,14 @@ def count_period(state: State, lecture: int, period: int, step: int) -> None:
     count_clashes(state.clashes, lecture, course, period, step)
     count_working_day(state.days, state.week, course, state.week.day_of[period], step)
     count_taught(state.compactness, lecture, course, period, step)
+
+
+@inline
+def count_lecture(state: State, lecture: int, step: int) -> None:
+    """Add a lecture at its placement (`step` 1) or take it out (−1)."""
+    period, room = period_of(state, lecture), room_of(state, lecture)
+    count_period(state, lecture, period, step)
+    count_occupant(state.rooms, lecture, course_of(state, lecture), period, room, step)
 
 
 @inline

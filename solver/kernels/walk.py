@@ -4,18 +4,14 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from cbctt.solver.kernels import moves
-from cbctt.solver.kernels.jit import Array, inline, kernel
+from cbctt.solver.kernels.jit import inline, kernel
 from cbctt.solver.kernels.moves import Move
 from cbctt.solver.kernels.rng import Rng, below, exponential
-from cbctt.solver.kernels.state import PERIOD, ROOM, State
+from cbctt.solver.kernels.state import State
+from cbctt.solver.kernels.trail import COST, ITERATIONS, UNLIMITED, Trail, note_move
 
-UNLIMITED = 2**60
 _DRAWS = 2**30
-
-ITERATIONS, COST, BEST_COST, IMPROVED_AT, BEST_AT, PLATEAU_SIZE, IS_BEST_KEPT = range(7)
 
 
 class Rule(NamedTuple):
@@ -33,23 +29,6 @@ class Rule(NamedTuple):
     stop_below: int = -UNLIMITED
     stop_from: int = UNLIMITED
     """The walk stops once a move takes the cost below the one, or to the other or above."""
-
-
-class Trail(NamedTuple):
-    """What walks leave behind, and the next one goes on from."""
-
-    rng: Rng
-    tally: Array
-    """Indexed by ITERATIONS, COST and the rest. The two `_AT` entries count iterations."""
-    bound: Array
-    """One number: any move that leaves the cost at or under it is accepted."""
-    best_placements: Array
-    """The best timetable if IS_BEST_KEPT; otherwise the current one is the best."""
-
-
-def make_trail(state: State, rng: Rng) -> Trail:
-    tally = np.zeros(IS_BEST_KEPT + 1, np.int64)
-    return Trail(rng, tally, np.array([-math.inf]), state.placements.copy())
 
 
 def to_thresholds(weights: Sequence[float]) -> tuple[int, ...]:
@@ -75,18 +54,12 @@ def walk(state: State, trail: Trail, rule: Rule, iterations: int) -> bool:
         luck = rule.temperature * exponential(rng) if rule.temperature else -math.inf
         is_accepted = (change <= rule.accept_most) | (cost + change <= bound) | (change <= luck)
         if is_accepted & (change >= rule.accept_least) & (move.lecture >= 0):
-            if change > 0 and not tally[IS_BEST_KEPT]:
-                _keep_best(state, trail)
+            note_move(state, trail, change, now)
             moves.make(state, move)
             cost += change
-            tally[PLATEAU_SIZE] = 1 if change else tally[PLATEAU_SIZE] + 1
-            if change < 0:
-                tally[IMPROVED_AT] = now
-            if cost < tally[BEST_COST]:
-                tally[BEST_COST], tally[BEST_AT], tally[IS_BEST_KEPT] = cost, now, False
             has_stopped = cost < rule.stop_below or cost >= rule.stop_from
     tally[ITERATIONS] = now if has_stopped else end
-    tally[COST], trail.bound[0] = cost, bound
+    trail.bound[0] = bound
     return has_stopped
 
 
@@ -106,12 +79,3 @@ def _propose(state: State, rng: Rng, rule: Rule) -> Move:
     if kind == 4:
         return moves.working_days_move(state, rng, rule.scan_most)
     return moves.compactness_move(state, rng, rule.scan_most)
-
-
-@inline
-def _keep_best(state: State, trail: Trail) -> None:
-    """Copy the best timetable only as the walk leaves it, not at each step of a descent."""
-    for lecture in range(len(state.placements)):
-        trail.best_placements[lecture, PERIOD] = state.placements[lecture, PERIOD]
-        trail.best_placements[lecture, ROOM] = state.placements[lecture, ROOM]
-    trail.tally[IS_BEST_KEPT] = True

@@ -43,12 +43,19 @@ def working_days_change(days: WorkingDays, course: int, old_day: int, new_day: i
 
 
 @inline
-def count_working_day(days: WorkingDays, week: Week, course: int, day: int, step: int) -> None:
-    """Add a lecture to a day (`step` 1) or take it out (−1)."""
+def count_day_load(days: WorkingDays, course: int, day: int, step: int) -> bool:
+    """Update only what pricing reads. True if the course starts or stops using the day."""
     before = days.load[course, day]
     days.load[course, day] = before + step
     flip = (before == 0) | (before + step == 0)
     days.missing[course] -= step * flip
+    return bool(flip)
+
+
+@inline
+def count_working_day(days: WorkingDays, week: Week, course: int, day: int, step: int) -> None:
+    """Add a lecture to a day (`step` 1) or take it out (−1)."""
+    flip = count_day_load(days, course, day, step)
     assign(days.short_courses, 0, course, days.missing[course] > 0)
     for word in range(week.by_day.shape[1]):
         days.idle_periods[course, word] ^= week.by_day[day, word] * flip

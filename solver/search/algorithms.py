@@ -9,6 +9,7 @@ from cbctt.solver.errors import InputError, suggest
 from cbctt.solver.search.driver import Search
 from cbctt.solver.search.parameters import Parameters
 from cbctt.solver.search.phases import Annealer, Deluge, hill_climb, perturb
+from cbctt.solver.search.two_stage import anneal
 
 Kind: TypeAlias = Literal["solver", "sampler"]
 
@@ -55,6 +56,7 @@ _HYBRID = ("hill_climbing", "great_deluge", "annealing")
 _ITERATED = ("hill_climbing", "perturbation")
 
 ALGORITHMS = (
+    Algorithm("anneal", "solver", 1, ("anneal",), anneal),
     Algorithm("hls", "solver", 1, _HYBRID, partial(hybrid_local_search, is_strict=False)),
     Algorithm("hls_strict", "solver", 1, _HYBRID, partial(hybrid_local_search, is_strict=True)),
     Algorithm("sa", "solver", 1, ("annealing",), iterated_annealing),

@@ -1,4 +1,4 @@
-"""The settings of the solvers and samplers. The defaults are Müller's and the papers'."""
+"""The settings of the solvers and samplers. But for `anneal`, the defaults are Müller's."""
 
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -86,9 +86,29 @@ class Perturbation(Phase):
 
 
 @dataclass(frozen=True, kw_only=True)
+class TwoStage(_Settings):
+    """The settings of `anneal`."""
+
+    first_temperature: float = _setting(1.15, 1e-6)
+    last_temperature: float = _setting(0.3, 1e-6)
+    """Of the first stage, on an instance with few curricula. Others get more."""
+    first_room_temperature: float = _setting(0.22, 1e-6)
+    last_room_temperature: float = _setting(0.08, 1e-6)
+    room_share: float = _setting(0.1, 0, 1)
+    """The second stage's share of the budget."""
+    chain_share: float = _setting(0.5, 0, 1)
+    """The share of the second stage's moves that change periods."""
+    pair_share: float = _setting(0.4, 0, 1)
+    """The share of the moves of periods that take along a lecture next to the first."""
+    max_chain: int = _setting(8, 1, 1_000)
+    """The most lectures in a Kempe chain."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Parameters:
     construction: Construction = field(default_factory=Construction)
     hill_climbing: HillClimbing = field(default_factory=HillClimbing)
     great_deluge: GreatDeluge = field(default_factory=GreatDeluge)
     annealing: Annealing = field(default_factory=Annealing)
     perturbation: Perturbation = field(default_factory=Perturbation)
+    anneal: TwoStage = field(default_factory=TwoStage)

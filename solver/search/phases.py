@@ -6,7 +6,8 @@ Each sets a rule and walks to its next event: a cooling, a time-out, a new best 
 import math
 from collections.abc import Callable
 
-from cbctt.solver.kernels.walk import UNLIMITED, Rule, to_thresholds
+from cbctt.solver.kernels.trail import UNLIMITED
+from cbctt.solver.kernels.walk import Rule, to_thresholds
 from cbctt.solver.search.driver import Search
 from cbctt.solver.search.parameters import Annealing, GreatDeluge, HillClimbing, Perturbation
 

@@ -1,119 +1,88 @@
-"""The entry points: one run of a solver or a sampler on an instance."""
+"""The entry point: checks a caller's arguments, and runs one search or several side by side."""
 
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cache, lru_cache
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from functools import partial
 from threading import Event
 
 from cbctt.solver.errors import InputError
-from cbctt.solver.feasibility.counting import refute
-from cbctt.solver.instance import Course, Instance, Room
-from cbctt.solver.search.algorithms import Algorithm, find_algorithm
+from cbctt.solver.instance import Instance
+from cbctt.solver.search.algorithms import find_algorithm
 from cbctt.solver.search.budget import Budget
-from cbctt.solver.search.driver import Plateau, Progress, Search, SearchEndedError
 from cbctt.solver.search.parameters import Parameters
+from cbctt.solver.search.run import Result, run_search
 from cbctt.solver.timetable import Timetable
-from cbctt.solver.validator import Validation, validate
+from cbctt.solver.validator import HARD_CONSTRAINTS, validate
 
 DEFAULT_SECONDS = 10.0
-
-# A study makes many runs of one instance in a row.
-_refutation = lru_cache(maxsize=32)(refute)
-
-
-@dataclass(frozen=True)
-class Result:
-    algorithm: str
-    seed: int
-    iterations: int
-    cpu_seconds: float
-    timetable: Timetable | None = field(default=None, repr=False)
-    """The best timetable found, if any was."""
-    validation: Validation | None = None
-    reason: str | None = None
-    """Why there is no timetable."""
-    progress: tuple[Progress, ...] = field(default=(), repr=False)
-    plateaus: tuple[Plateau, ...] = field(default=(), repr=False)
-    """What a sampler recorded."""
-
-    @property
-    def is_feasible(self) -> bool:
-        return self.timetable is not None
-
-    @property
-    def cost(self) -> int | None:
-        return self.validation.cost if self.validation else None
-
-    @property
-    def first_cost(self) -> int | None:
-        """The cost of the constructed timetable."""
-        return self.progress[0].cost if self.progress else None
+MAX_WORKERS = 4_096
+_POLL_SECONDS = 0.02
 
 
 def solve(
     instance: Instance,
-    solver: str = "hls",
+    solver: str = "anneal",
     *,
     seconds: float | None = None,
     iterations: int | None = None,
     seed: int = 0,
+    start: Timetable | None = None,
+    workers: int = 1,
     parameters: Parameters | None = None,
     stop: Event | None = None,
 ) -> Result:
     """Run a solver or a sampler for some CPU seconds (10 by default) or iterations.
 
-    It releases the GIL. Setting `stop` from another thread ends it early with its best so far.
+    It begins at the feasible timetable `start`, if given. Each of several `workers` makes a run
+    with the whole budget, and the best one counts. Searches release the GIL: setting `stop` from
+    another thread ends them early with their best so far.
     """
-    algorithm = find_algorithm(solver)
+    algorithm = find_algorithm(solver, "solver" if workers > 1 else None)
     budget = Budget.either(seconds, iterations, DEFAULT_SECONDS)
-    return run_search(instance, algorithm, budget, seed, parameters or Parameters(), stop)
-
-
-def run_search(
-    instance: Instance,
-    algorithm: Algorithm,
-    budget: Budget,
-    seed: int,
-    parameters: Parameters,
-    stop: Event | None = None,
-) -> Result:
+    check_workers(workers)
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
-    if reason := _refutation(instance):
-        return Result(algorithm.name, seed, 0, 0.0, reason=f"it is infeasible: {reason}")
-    load_kernels()
-    search = Search(instance, budget, seed, stop or Event())
-    if not search.construct(parameters.construction):
-        reason = "the constructor found no feasible timetable"
-        return Result(algorithm.name, seed, 0, search.cpu_seconds, reason=reason)
-    with suppress(SearchEndedError):
-        algorithm.improve(search, parameters)
-    search.note_progress()
-    cpu_seconds = search.cpu_seconds
-    timetable = search.best_timetable()
-    validation = validate(instance, timetable)
-    if not validation.is_feasible or validation.cost != search.best_cost:
-        raise RuntimeError(
-            f"{algorithm.name} claims cost {search.best_cost} on {instance.name} with seed {seed}, "
-            f"but the validator finds {validation.figures}"
-        )
-    return Result(
-        algorithm.name,
-        seed,
-        search.iterations,
-        cpu_seconds,
-        timetable,
-        validation,
-        progress=tuple(search.progress),
-        plateaus=tuple(search.plateaus),
+    if start is not None:
+        _check_start(instance, start)
+    search = partial(
+        run_search, instance, algorithm, budget, parameters=parameters or Parameters(), start=start
+    )
+    if workers == 1:
+        return search(seed, stop=stop)
+    # Which worker reaches cost 0 first depends on the load, which iterations must not.
+    results = _side_by_side(search, seed, workers, stop or Event(), budget.unit == "seconds")
+    return replace(
+        min(results, key=lambda result: math.inf if result.cost is None else result.cost),
+        seed=seed,
+        iterations=sum(result.iterations for result in results),
+        cpu_seconds=sum(result.cpu_seconds for result in results),
     )
 
 
-@cache
-def load_kernels() -> None:
-    """Compile the kernels or load them from the cache, so that no budget pays for it."""
-    lone = Instance("lone", 1, 1, (Course("c", "t", 1, 1, 1),), (Room("r", 1),), ())
-    search, parameters = Search(lone, Budget(1, "iterations"), 0, Event()), Parameters()
-    search.construct(parameters.construction)
-    with suppress(SearchEndedError):
-        find_algorithm("hls").improve(search, parameters)
+def check_workers(workers: int) -> None:
+    if not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"workers must be from 1 to {MAX_WORKERS:,}, not {workers}")
+
+
+def _check_start(instance: Instance, start: Timetable) -> None:
+    validation = validate(instance, start)
+    faults = [v.description for v in validation.violations if v.constraint in HARD_CONSTRAINTS]
+    if faults := [*faults, *validation.warnings]:
+        raise InputError(f"the timetable to start from must be feasible, but {faults[0]}")
+
+
+def _side_by_side(
+    search: Callable[..., Result], seed: int, workers: int, stop: Event, ends_at_zero: bool
+) -> list[Result]:
+    is_over = Event()
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            runs = [pool.submit(search, seed + (n << 64), stop=is_over) for n in range(workers)]
+            while wait(runs, _POLL_SECONDS).not_done and not stop.is_set():
+                if ends_at_zero and any(run.done() and run.result().cost == 0 for run in runs):
+                    break
+        finally:
+            is_over.set()
+    return [run.result() for run in runs]

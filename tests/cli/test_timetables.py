@@ -15,6 +15,15 @@ def test_solve_then_validate(cbctt, instance_file, tmp_path):
     assert cbctt("solve", instance_file, "--iterations", 50_000).stdout == output.read_text()
 
 
+def test_solve_improves_a_timetable_in_place_on_two_cores(cbctt, instance_file, tmp_path):
+    best = tmp_path / "best.sol"
+    [first] = cbctt.json("solve", instance_file, "--iterations", 100, "-o", best)
+    options = ["--start", best, "-o", best, "--workers", 2, "--iterations", 20_000]
+    [second] = cbctt.json("solve", instance_file, *options)
+    assert (second["solver"], second["iterations"]) == ("anneal", 40_000)
+    assert cbctt.json("validate", instance_file, best)[0]["cost"] == second["cost"] < first["cost"]
+
+
 def test_an_infeasible_timetable_is_a_negative_answer(cbctt, instance_file, tmp_path):
     (tmp_path / "one.sol").write_text("c00 r0 0 0\n")
     report = cbctt("validate", instance_file, tmp_path / "one.sol", code=1).stdout

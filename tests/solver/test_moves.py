@@ -13,7 +13,8 @@ from cbctt.solver.construction import place_lectures
 from cbctt.solver.kernels.jit import kernel
 from cbctt.solver.kernels.rng import exponential, make_rng
 from cbctt.solver.kernels.state import make_state, to_timetable
-from cbctt.solver.kernels.walk import COST, UNLIMITED, Rule, make_trail, to_thresholds, walk
+from cbctt.solver.kernels.trail import COST, UNLIMITED, make_trail
+from cbctt.solver.kernels.walk import Rule, to_thresholds, walk
 from cbctt.solver.timetable import Lecture
 
 MOVES = ["time", "room", "lecture", "room_stability", "working_days", "compactness"]

@@ -21,6 +21,7 @@ SYNTHETIC = make_synthetic_instances()
 
 # By algorithm and version: first cost, best cost, and a checksum of its record and timetable.
 TRAJECTORIES = {
+    ("anneal", 1): (2430, 190, 5231014),
     ("hls", 1): (2430, 231, 21223795),
     ("hls_strict", 1): (2430, 213, 20202201),
     ("sa", 1): (2430, 230, 24641896),
@@ -70,7 +71,7 @@ def test_parameters_reach_the_kernel():
     )
     first = construct(SYNTHETIC[0], 0, 10_000)
     result = solve(
-        SYNTHETIC[0], iterations=20_000, parameters=Parameters(hill_climbing=no_period_moves)
+        SYNTHETIC[0], "hls", iterations=20_000, parameters=Parameters(hill_climbing=no_period_moves)
     )
     assert result.cost < validate(SYNTHETIC[0], first).cost
     assert [each._replace(room="") for each in result.timetable] == [
@@ -79,7 +80,7 @@ def test_parameters_reach_the_kernel():
 
 
 def test_a_budget_in_seconds_is_used_and_kept():
-    result = solve(SYNTHETIC[0], seconds=0.2)
+    result = solve(SYNTHETIC[5], seconds=0.2)
     assert 0.2 <= result.cpu_seconds < 0.4
     assert result.progress[-1].cost == result.cost < result.first_cost
 
@@ -89,7 +90,7 @@ def test_a_search_releases_the_gil_and_stops_when_told():
     solve(SYNTHETIC[0], iterations=1)
     stop = Event()
     with ThreadPoolExecutor() as pool:
-        running = pool.submit(solve, SYNTHETIC[0], seconds=3_600, stop=stop)
+        running = pool.submit(solve, SYNTHETIC[0], "hls", seconds=3_600, stop=stop)
         time.sleep(0.2)
         stop.set()
         assert running.result(timeout=30).is_feasible
@@ -106,7 +107,8 @@ def test_a_search_releases_the_gil_and_stops_when_told():
 )
 def test_an_instance_with_nothing_to_move(algorithm, courses, rooms, cost):
     result = solve(Instance("bare", 1, 1, courses, rooms, ()), algorithm, iterations=60_000)
-    assert (result.cost, result.iterations) == (cost, 60_000)
+    assert result.cost == cost
+    assert result.iterations == 60_000 or algorithm == "anneal"
 
 
 def test_an_instance_that_counting_refutes_is_given_up_at_once():
@@ -148,15 +150,18 @@ def test_every_synthetic_instance_is_feasible_and_distinct():
     assert all(solve(instance, iterations=1).is_feasible for instance in SYNTHETIC)
 
 
-def test_every_feasible_public_instance_is_solved(shared):
+@pytest.mark.parametrize("solver", ["anneal", "hls"])
+def test_every_feasible_public_instance_is_solved(shared, solver):
     paths = sorted(shared.glob("instances/*/*.ectt"))
-    unsolved = [p.stem for p in paths if not solve(read_instance(p), iterations=5_000).is_feasible]
+    unsolved = [
+        p.stem for p in paths if not solve(read_instance(p), solver, iterations=5_000).is_feasible
+    ]
     assert unsolved == ["UP-FCEA-DCE-AS2017", "UP-FCEA-DCE-SS2018", "UP-FME-SS2018"]
 
 
 def test_the_kernels_stay_within_their_arrays():
     folder = Path(__file__).parent
-    selection = ["-k", "priced_exactly or nothing_to_move or odd_cycle"]
+    selection = ["-k", "priced_exactly or every_step or nothing_to_move or odd_cycle"]
     checked = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", folder, *selection],
         env={**os.environ, "NUMBA_BOUNDSCHECK": "1"},

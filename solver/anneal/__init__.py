@@ -1,0 +1,1 @@
+"""The kernels of `anneal`: periods first, without rooms, and then both."""

@@ -1,0 +1,99 @@
+"""One validated run of a solver or a sampler on an instance."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from threading import Event
+
+from cbctt.solver.feasibility.counting import refute
+from cbctt.solver.instance import Course, Instance, Room
+from cbctt.solver.search.algorithms import Algorithm
+from cbctt.solver.search.budget import Budget
+from cbctt.solver.search.driver import Plateau, Progress, Search, SearchEndedError
+from cbctt.solver.search.parameters import Parameters
+from cbctt.solver.timetable import Timetable
+from cbctt.solver.validator import Validation, validate
+
+# A study makes many runs of one instance in a row.
+_refutation = lru_cache(maxsize=32)(refute)
+
+
+@dataclass(frozen=True)
+class Result:
+    algorithm: str
+    seed: int
+    iterations: int
+    cpu_seconds: float
+    timetable: Timetable | None = field(default=None, repr=False)
+    """The best timetable found, if any was."""
+    validation: Validation | None = None
+    reason: str | None = None
+    """Why there is no timetable."""
+    progress: tuple[Progress, ...] = field(default=(), repr=False)
+    plateaus: tuple[Plateau, ...] = field(default=(), repr=False)
+    """What a sampler recorded."""
+
+    @property
+    def is_feasible(self) -> bool:
+        return self.timetable is not None
+
+    @property
+    def cost(self) -> int | None:
+        return self.validation.cost if self.validation else None
+
+    @property
+    def first_cost(self) -> int | None:
+        """The cost of the constructed timetable."""
+        return self.progress[0].cost if self.progress else None
+
+
+def run_search(
+    instance: Instance,
+    algorithm: Algorithm,
+    budget: Budget,
+    seed: int,
+    parameters: Parameters,
+    stop: Event | None = None,
+    start: Timetable | None = None,
+) -> Result:
+    if reason := _refutation(instance):
+        return Result(algorithm.name, seed, 0, 0.0, reason=f"it is infeasible: {reason}")
+    load_kernels(algorithm)
+    search = Search(instance, budget, seed, stop or Event())
+    if start is not None:
+        search.start_from(start)
+    elif not search.construct(parameters.construction):
+        reason = "the constructor found no feasible timetable"
+        return Result(algorithm.name, seed, 0, search.cpu_seconds, reason=reason)
+    with suppress(SearchEndedError):
+        algorithm.improve(search, parameters)
+    search.note_progress()
+    cpu_seconds = search.cpu_seconds
+    timetable = search.best_timetable()
+    validation = validate(instance, timetable)
+    if not validation.is_feasible or validation.cost != search.best_cost:
+        raise RuntimeError(
+            f"{algorithm.name} claims cost {search.best_cost} on {instance.name} with seed {seed}, "
+            f"but the validator finds {validation.figures}"
+        )
+    return Result(
+        algorithm.name,
+        seed,
+        search.iterations,
+        cpu_seconds,
+        timetable,
+        validation,
+        progress=tuple(search.progress),
+        plateaus=tuple(search.plateaus),
+    )
+
+
+@cache
+def load_kernels(algorithm: Algorithm) -> None:
+    """Compile the kernels or load them from the cache, so that no budget pays for it."""
+    lone = Instance("lone", 1, 1, (Course("c", "t", 1, 2, 1),), (Room("r", 1),), ())
+    search, parameters = Search(lone, Budget(100, "iterations"), 0, Event()), Parameters()
+    search.construct(parameters.construction)
+    search.start_from(search.timetable())
+    with suppress(SearchEndedError):
+        algorithm.improve(search, parameters)
