@@ -1,0 +1,115 @@
+"""`anneal` against its targets and beside other solvers, on one core a run.
+
+    uv run python benchmarks/anneal.py DATA competition --seconds 10 --seeds 3
+    uv run python benchmarks/anneal.py DATA others --seconds 60
+
+DATA holds instances/, instances-ctt/ and reference/published_results.csv. `--solver` takes one of
+ours, or a command with {instance} (a .ctt file), {output}, {seconds} and {seed}.
+"""
+
+import argparse
+import csv
+import math
+import shlex
+import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import fmean
+
+from measuring import report
+
+from cbctt import (
+    InputError,
+    Instance,
+    read_instance,
+    read_timetable,
+    solve,
+    validate,
+    write_instance,
+)
+
+TARGETS = {1: 77.7, 10: 70.5, 300: 67.5}
+FIRST_SEED = 1_000
+FAMILIES = {"competition": ["itc2007"], "others": ["dds", "easyacademy", "udine", "erlangen"]}
+
+
+def is_tuned_on(name: str) -> bool:
+    """The settings were chosen on these, and on test2, test4 and a few more of EasyAcademy."""
+    return name in ("erlangen2012_1", "erlangen2013_1") or (name[0] != "e" and name[-1] in "02468")
+
+
+def best_published_means(data: Path) -> dict[str, float]:
+    means: dict[str, float] = {}
+    with (data / "reference" / "published_results.csv").open() as file:
+        for row in csv.DictReader(file):
+            if row["mean_cost"] and row["instance"] not in ("comp11", "comp15"):
+                means[row["instance"]] = min(
+                    float(row["mean_cost"]), means.get(row["instance"], math.inf)
+                )
+    return means
+
+
+def cost(solver: str, instance: Instance, seconds: int, seed: int) -> float:
+    """Infinite if there is no feasible timetable."""
+    if "{" not in solver:
+        result = solve(instance, solver, seconds=seconds, seed=seed)
+        return result.cost if result.is_feasible else math.inf
+    with tempfile.TemporaryDirectory() as folder:
+        files = {"instance": Path(folder, "instance.ctt"), "output": Path(folder, "best.sol")}
+        write_instance(instance, files["instance"])
+        words = [word.format(**files, seconds=seconds, seed=seed) for word in shlex.split(solver)]
+        subprocess.run(words, capture_output=True, check=False)
+        try:
+            validation = validate(instance, read_timetable(files["output"], instance))
+        except InputError:
+            return math.inf
+    return validation.cost if validation.is_feasible else math.inf
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("family", choices=FAMILIES)
+    parser.add_argument("--seconds", type=int, required=True)
+    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--solver", default="anneal")
+    parser.add_argument("--workers", type=int, default=1, help="runs at a time")
+    arguments = parser.parse_args()
+    published = best_published_means(arguments.data)
+    paths = [
+        path
+        for family in FAMILIES[arguments.family]
+        for path in sorted((arguments.data / "instances" / family).iterdir())
+        if path.stem in published
+    ]
+
+    def mean_cost(path: Path) -> float:
+        seeds = range(FIRST_SEED, FIRST_SEED + arguments.seeds)
+        return fmean(
+            cost(arguments.solver, read_instance(path), arguments.seconds, s) for s in seeds
+        )
+
+    means = {}
+    with ThreadPoolExecutor(arguments.workers) as pool:
+        for path, mean in zip(paths, pool.map(mean_cost, paths), strict=True):
+            means[path.stem] = mean
+            print(
+                f"{path.stem:<16}{mean:>9.1f}  published {published[path.stem]:>9.2f}", flush=True
+            )
+    for title, is_tuned in (("tuned on", True), ("held out", False)):
+        names = [name for name in means if is_tuned_on(name) == is_tuned]
+        ours, theirs = (fmean(costs[name] for name in names) for costs in (means, published))
+        print(f"{len(names)} {title}: {ours:.1f}, against best published means of {theirs:.1f}")
+    worse = [name for name, mean in means.items() if mean > published[name]]
+    print(f"mean {fmean(means.values()):.1f}; above the best published mean on {worse or 'none'}")
+    if arguments.family == "others":
+        report("instances above the best published mean", len(worse), "", not worse)
+    elif target := TARGETS.get(arguments.seconds):
+        mean = fmean(means.values())
+        is_met = mean <= target and not (worse and arguments.seconds == max(TARGETS))
+        report(f"mean cost, against {target}", mean, "", is_met)
+
+
+if __name__ == "__main__":
+    main()
