@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cbctt.cli.output import show, show_table
 from cbctt.flows.sources import SYNTHETIC
+from cbctt.solver.wording import amount
 from cbctt.warehouse.query import query
 from cbctt.warehouse.workspace import Workspace
 
@@ -78,7 +79,7 @@ _NOTES = """
     union
     select note
     from (from results.regression_notes union all from results.feasibility_notes)
-    where study = $1 and kind not in ('constant_feature', 'null_feature', 'fits_left_out')
+    where study = $1 and kind not in ('constant_feature', 'null_feature', 'fits_left_out', 'no_test')
     order by note
 """
 _FILES = """
@@ -92,7 +93,9 @@ _MAX_NOTES = 12
 
 def show_headlines(workspace: Workspace, study: str) -> None:
     _, files = query(workspace, _FILES, [study])
-    show(f'Study "{study}": {len(files):,} instances, stored in {_near(workspace.database)}')
+    show(
+        f'Study "{study}": {amount(len(files), "instance")}, stored in {_near(workspace.database)}'
+    )
     for title, sql in _TABLES.items():
         columns, rows = query(workspace, sql, [study])
         if rows:

@@ -9,6 +9,7 @@ import cbctt
 from cbctt.cli.options import AsJson, Seed
 from cbctt.cli.output import BAD_INPUT, NEGATIVE, show, show_json, tell
 from cbctt.solver.errors import InputError
+from cbctt.solver.wording import amount
 
 
 def check(
@@ -75,7 +76,7 @@ def generate(
             if as_json:
                 show_json({"instance": instance.name, "path": path})
     if not as_json:
-        show(f"wrote {count:,} instance{'s' * (count > 1)} to {out}")
+        show(f"wrote {amount(count, 'instance')} to {out}")
 
 
 def _files(sources: list[str]) -> list[Path]:

@@ -47,6 +47,6 @@ def _options(
 def main() -> None:
     try:
         app()
-    except (InputError, WarehouseError) as error:
+    except (InputError, WarehouseError, OSError) as error:
         tell(f"error: {error}")
         sys.exit(NEGATIVE if isinstance(error, DataTestError) else BAD_INPUT)

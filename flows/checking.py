@@ -14,9 +14,10 @@ from cbctt.flows.console import say
 from cbctt.flows.plan import hash_key
 from cbctt.flows.study import Feasibility, Study
 from cbctt.models.classification import FOLDS, assign_folds
-from cbctt.solver import generator
 from cbctt.solver.counts import count
+from cbctt.solver.errors import InputError
 from cbctt.solver.feasibility import check as checker
+from cbctt.solver.generator import Generator
 from cbctt.solver.instance import Instance
 from cbctt.warehouse.inventory import known_verdicts
 from cbctt.warehouse.landing import StudyCheck, VerdictRecord, land_instances, land_verdicts
@@ -64,14 +65,9 @@ def with_folds(
         }
     )
     folds = assign_folds(real, study.seed).tolist()
-    generators = [
-        generator.Generator(
-            [each for each, own in zip(instances, folds, strict=True) if own != fold]
-        )
-        for fold in range(FOLDS if study.feasibility.generate else 0)
-    ]
+    generators = _fit_generators(instances, folds) if study.feasibility.generate else []
     artificial = []
-    for index in range(study.feasibility.generate):
+    for index in range(study.feasibility.generate if generators else 0):
         maker, seconds = generators[index % FOLDS], study.feasibility.seconds
         check_id = _check_id((maker.fingerprint, index), seconds, study)
         name = maker.name(study.seed, index)
@@ -99,6 +95,21 @@ def checking_work(workspace: Workspace, title: str, checks: Sequence[Check]) -> 
 
 def instance_row(instance: Instance) -> dict[str, object]:
     return {"instance_id": instance.instance_id, **count(instance)._asdict()}
+
+
+def _fit_generators(instances: Sequence[Instance], folds: Sequence[int]) -> list[Generator]:
+    """One for each fold; none if the instances do not allow it, which need not sink the study."""
+    try:
+        generators = [
+            Generator([each for each, own in zip(instances, folds, strict=True) if own != fold])
+            for fold in range(FOLDS)
+        ]
+        for generator in generators:
+            generator.features(seed=0, index=0)
+    except InputError as error:
+        say(f"no artificial instance is generated: {error}")
+        return []
+    return generators
 
 
 def _check_id(instance_key: object, seconds: float, study: Study) -> str:

@@ -10,6 +10,7 @@ from joblib import cpu_count
 
 from cbctt.flows.prefect_server import ensure_server
 from cbctt.flows.study_file import read_study
+from cbctt.solver.errors import InputError
 from cbctt.solver.formats.text import make_folder
 from cbctt.solver.search.solve import check_workers
 
@@ -33,6 +34,7 @@ def run_study(
 
     # The server starts up while Prefect and the models are imported.
     ensure_server()
+    from prefect import get_client
     from prefect.settings import PREFECT_API_URL, temporary_settings
     from prefect.task_runners import ThreadPoolTaskRunner
 
@@ -40,4 +42,6 @@ def run_study(
 
     flow = study_flow.with_options(task_runner=ThreadPoolTaskRunner(max_workers=workers))
     with temporary_settings({PREFECT_API_URL: os.environ["PREFECT_API_URL"]}):
+        if error := get_client(sync_client=True).api_healthcheck():
+            raise InputError(f"the Prefect server at PREFECT_API_URL does not answer: {error}")
         return flow(parsed, root, workers)

@@ -30,15 +30,17 @@ class Inputs(NamedTuple):
     """In order of name, each name once."""
     skipped: list[str]
     """What was wrong with each file that is left out."""
+    idle_exclusions: list[str]
+    """The excluded names that no file has."""
 
 
 def resolve_source(source: str, base: Path) -> str:
     """An absolute path that exists, or the name of the synthetic family."""
     path = (base / Path(source).expanduser()).absolute()
-    if source == SYNTHETIC:
-        return source
     if path.exists():
         return str(path)
+    if source == SYNTHETIC:
+        return source
     if source in _PUBLIC_FAMILIES:
         raise InputError(
             f'the public instances "{source}" do not come with cbctt; '
@@ -51,7 +53,8 @@ def read_sources(sources: Collection[str], exclude: Collection[str], home: Path)
     """Read every instance file. The synthetic family is first written to a folder in `home`."""
     found: dict[str, tuple[Path, Instance]] = {}
     skipped = []
-    for path in instance_files(sources, home):
+    paths = instance_files(sources, home)
+    for path in paths:
         if path.stem in exclude or path.name in exclude:
             continue
         try:
@@ -64,7 +67,9 @@ def read_sources(sources: Collection[str], exclude: Collection[str], home: Path)
             skipped.append(f"{path}: a different instance has the same name: {first_path}")
     if not found:
         raise InputError("\n".join(skipped or ["every instance is excluded"]))
-    return Inputs(dict(found[name] for name in sorted(found)), skipped)
+    names = {name for path in paths for name in (path.stem, path.name)}
+    idle = [name for name in exclude if name not in names]
+    return Inputs(dict(found[name] for name in sorted(found)), skipped, idle)
 
 
 def instance_files(sources: Collection[str], home: Path) -> list[Path]:

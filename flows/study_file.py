@@ -46,6 +46,8 @@ def read_study(study: str | PathLike[str], instances: Sequence[str | PathLike[st
         first = min(error.errors(), key=lambda each: each["type"] == "missing")
         keys = [key for key in first["loc"] if isinstance(key, str)]
         raise InputError(_explain(first, keys), path, _find_line(text, keys)) from None
+    if path == BUILT_IN["demo"] and not instances:
+        return parsed  # Its family is never a folder that happens to have the same name.
     base = Path() if instances or path in BUILT_IN.values() else path.parent
     sources = [resolve_source(source, base) for source in parsed.instances]
     return parsed.model_copy(update={"instances": sources})

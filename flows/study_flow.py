@@ -19,6 +19,7 @@ from cbctt.flows.study import Study
 from cbctt.solver.feasibility.counting import refute
 from cbctt.solver.instance import Instance
 from cbctt.solver.kernels.jit import announce_compiling
+from cbctt.solver.wording import amount
 from cbctt.warehouse.inventory import known_runs
 from cbctt.warehouse.landing import (
     StudyBudget,
@@ -46,12 +47,14 @@ def study_flow(study: Study, root: Path, workers: int) -> Outcome:
     inputs = read_sources(study.instances, study.exclude, workspace.root)
     for problem in inputs.skipped:
         say(f"skipped {problem}")
+    if inputs.idle_exclusions:
+        say(f"there is nothing to exclude by the name {' or '.join(inputs.idle_exclusions)}")
     instances = list(inputs.instances.values())
     impossible = _refuted(instances)
     possible = [each for each in instances if each not in impossible]
     plan = plan_runs(study, possible, known_runs(workspace, say))
     runs = f", {len(plan.members):,} runs, {len(plan.missing):,} to compute" * bool(plan.members)
-    say(f"{study.name}: {len(instances):,} instances{runs}")
+    say(f"{study.name}: {amount(len(instances), 'instance')}{runs}")
     land_instances(workspace, [instance_row(each) for each in instances])
 
     with announce_compiling(say):
@@ -101,7 +104,7 @@ def _refuted(instances: Iterable[Instance]) -> list[Instance]:
 def _say_duration(stages: Iterable[Work], model_cpu_seconds: float, workers: int) -> None:
     seconds = sum(stage.duration(workers) for stage in stages) + model_cpu_seconds / workers
     duration = describe_duration(seconds + _REFRESH_SECONDS)
-    say(f"this will take about {duration} on {workers} worker{'s' * (workers > 1)}")
+    say(f"this will take about {duration} on {amount(workers, 'worker')}")
 
 
 def _budgets(study: Study) -> list[StudyBudget]:

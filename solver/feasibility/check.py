@@ -18,11 +18,12 @@ from cbctt.solver.feasibility.fractional import prove_by_prices
 from cbctt.solver.feasibility.local_search import LocalSearch
 from cbctt.solver.feasibility.prices import Precision, fit_prices
 from cbctt.solver.feasibility.problem import Problem, assign_rooms, make_problem
-from cbctt.solver.feasibility.proof import Proof, amount
+from cbctt.solver.feasibility.proof import Proof
 from cbctt.solver.instance import Course, Instance, Room
 from cbctt.solver.kernels.rng import make_rng
 from cbctt.solver.timetable import Timetable
 from cbctt.solver.validator import validate
+from cbctt.solver.wording import amount
 
 VERSION = 1
 """Goes up whenever an instance, budget and seed give another verdict or witness than before."""

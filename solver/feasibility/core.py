@@ -3,10 +3,11 @@
 from cbctt.solver.feasibility.effort import Effort
 from cbctt.solver.feasibility.local_search import LocalSearch
 from cbctt.solver.feasibility.problem import Answer, Problem
-from cbctt.solver.feasibility.proof import Proof, amount, name_courses
+from cbctt.solver.feasibility.proof import Proof, name_courses
 from cbctt.solver.instance import Instance
 from cbctt.solver.kernels.jit import Array
 from cbctt.solver.kernels.rng import make_rng
+from cbctt.solver.wording import amount
 
 _FIRST_SIZE = 4
 _GROWTH = 1.3

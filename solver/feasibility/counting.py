@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from cbctt.solver.counts import demand
 from cbctt.solver.feasibility.matching import find_overload, places
-from cbctt.solver.feasibility.proof import Proof, amount, name_courses
+from cbctt.solver.feasibility.proof import Proof, name_courses
 from cbctt.solver.instance import Instance
+from cbctt.solver.wording import amount
 
 
 def refute(instance: Instance) -> str | None:

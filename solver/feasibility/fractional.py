@@ -11,9 +11,10 @@ from cbctt.solver.feasibility.effort import Effort
 from cbctt.solver.feasibility.heavy_clique import find_heaviest
 from cbctt.solver.feasibility.prices import Precision, Pricing, fit_prices
 from cbctt.solver.feasibility.problem import Problem, subgraph
-from cbctt.solver.feasibility.proof import Proof, amount, name_courses
+from cbctt.solver.feasibility.proof import Proof, name_courses
 from cbctt.solver.instance import Instance
 from cbctt.solver.kernels.rng import Rng
+from cbctt.solver.wording import amount
 
 _MAX_COURSES = 600
 _ROUGH, _FINE = Precision(rounds=60, moves=40), Precision(rounds=200, moves=400)

@@ -23,7 +23,3 @@ def name_courses(instance: Instance, courses: Sequence[int]) -> str:
     if len(names) > MAX_NAMED:
         names[MAX_NAMED - 1 :] = [f"{len(names) - MAX_NAMED + 1} others"]
     return f"courses {', '.join(names[:-1])} and {names[-1]}"
-
-
-def amount(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)

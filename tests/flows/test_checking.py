@@ -48,3 +48,9 @@ def test_a_stopped_check_is_not_stored(checked, tmp_path):
     stop.set()
     checking_work(workspace, "checking", []).do(checks, stop)
     assert not known_verdicts(workspace)
+
+
+def test_one_instance_is_checked_though_nothing_can_be_generated_from_it(checked):
+    workspace, checks = checked
+    real, artificial = with_folds(STUDY, checks[:1], workspace)
+    assert (len(real), artificial) == (1, [])

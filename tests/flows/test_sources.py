@@ -19,8 +19,11 @@ def test_a_folder_as_people_keep_it(tmp_path):
         write_instance(instance, tmp_path / name)
     for name in ("._a.ectt", "notes.txt", "broken.ectt"):
         (tmp_path / name).write_text("no instance")
-    inputs = read_sources([str(tmp_path), str(tmp_path / "a.ctt")], ["unwanted"], tmp_path)
+    inputs = read_sources(
+        [str(tmp_path), str(tmp_path / "a.ctt")], ["unwanted", "unwnted"], tmp_path
+    )
     assert [instance.name for instance in inputs.instances.values()] == ["B", "a"]
+    assert inputs.idle_exclusions == ["unwnted"]
     broken, namesake = inputs.skipped
     assert "broken.ectt:1: expected a header line" in broken
     assert "old/a.ectt: a different instance has the same name" in namesake

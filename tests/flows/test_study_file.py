@@ -70,3 +70,10 @@ def test_built_in_studies(tmp_path):
     assert [20 * seconds for seconds in scaled.sampling.seconds] == full.sampling.seconds
     with pytest.raises(InputError, match='did you mean "landscape"'):
         read_study("landscpe")
+
+
+def test_a_folder_called_synthetic_is_the_users_own_but_for_the_demo(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "synthetic").mkdir()
+    assert read_study("demo", ["synthetic"]).instances == [str(tmp_path / "synthetic")]
+    assert read_study("demo").instances == ["synthetic"]
