@@ -3,7 +3,7 @@
     uv run python benchmarks/anneal.py DATA competition --seconds 10 --seeds 3
     uv run python benchmarks/anneal.py DATA others --seconds 60
 
-DATA holds instances/, instances-ctt/ and reference/published_results.csv. `--solver` takes one of
+DATA holds instances/ and reference/. `--solver` takes one of
 ours, or a command with {instance} (a .ctt file), {output}, {seconds} and {seed}.
 """
 
@@ -27,6 +27,7 @@ from cbctt import (
     solve,
     validate,
     write_instance,
+    write_timetable,
 )
 
 TARGETS = {1: 77.7, 10: 70.5, 300: 67.5}
@@ -50,10 +51,19 @@ def best_published_means(data: Path) -> dict[str, float]:
     return means
 
 
-def cost(solver: str, instance: Instance, seconds: int, seed: int) -> float:
-    """Infinite if there is no feasible timetable."""
+def records(data: Path) -> dict[str, dict[str, str]]:
+    with (data / "reference" / "best_known.csv").open() as file:
+        return {row["instance"]: row for row in csv.DictReader(file)}
+
+
+def cost(solver: str, instance: Instance, seconds: int, seed: int, record: dict[str, str]) -> float:
+    """Infinite if there is no feasible timetable. One that beats the record is written here."""
     if "{" not in solver:
-        result = solve(instance, solver, seconds=seconds, seed=seed)
+        # A run that reaches the proven lower bound has nothing more to find.
+        bound = int(record["lower_bound"] or 0)
+        result = solve(instance, solver, seconds=seconds, seed=seed, target=bound)
+        if result.is_feasible and result.cost < int(record["best_known_cost"]):
+            write_timetable(result.timetable, f"{instance.name}-{result.cost}.sol")
         return result.cost if result.is_feasible else math.inf
     with tempfile.TemporaryDirectory() as folder:
         files = {"instance": Path(folder, "instance.ctt"), "output": Path(folder, "best.sol")}
@@ -86,9 +96,8 @@ def main() -> None:
 
     def mean_cost(path: Path) -> float:
         seeds = range(FIRST_SEED, FIRST_SEED + arguments.seeds)
-        return fmean(
-            cost(arguments.solver, read_instance(path), arguments.seconds, s) for s in seeds
-        )
+        instance, record = read_instance(path), records(arguments.data)[path.stem]
+        return fmean(cost(arguments.solver, instance, arguments.seconds, s, record) for s in seeds)
 
     means = {}
     with ThreadPoolExecutor(arguments.workers) as pool:

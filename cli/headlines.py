@@ -79,7 +79,8 @@ _NOTES = """
     union
     select note
     from (from results.regression_notes union all from results.feasibility_notes)
-    where study = $1 and kind not in ('constant_feature', 'null_feature', 'fits_left_out', 'no_test')
+    where study = $1
+        and kind not in ('constant_feature', 'null_feature', 'fits_left_out', 'no_test')
     order by note
 """
 _FILES = """

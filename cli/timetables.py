@@ -35,6 +35,9 @@ def solve(
     start: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A feasible timetable to start from.")
     ] = None,
+    target: Annotated[
+        int | None, typer.Option(min=0, metavar="COST", help="Stop once the cost is this low.")
+    ] = None,
     workers: Annotated[
         int, typer.Option(min=1, help="Cores to use, each with the whole budget.")
     ] = 1,
@@ -64,6 +67,7 @@ def solve(
         iterations=iterations,
         seed=seed,
         start=first,
+        target=target,
         workers=workers,
         stop=stop,
     )

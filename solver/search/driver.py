@@ -58,11 +58,13 @@ Step: TypeAlias = Callable[[int], bool]
 
 
 class SearchEndedError(Exception):
-    """The budget is spent, or the search was told to stop."""
+    """The budget is spent, the target is reached, or the search was told to stop."""
 
 
 class Search:
-    def __init__(self, instance: Instance, budget: Budget, seed: int, stop: Event) -> None:
+    def __init__(
+        self, instance: Instance, budget: Budget, seed: int, stop: Event, target: int = -1
+    ) -> None:
         self.instance = instance.canonical
         self.budget = budget
         self.progress: list[Progress] = []
@@ -72,6 +74,7 @@ class Search:
         self._max_seconds = budget.amount if budget.unit == "seconds" else math.inf
         self._max_iterations = trails.UNLIMITED if budget.unit == "seconds" else int(budget.amount)
         self._stop = stop
+        self._target = target
         self._checkpoint = _SMALLEST_CHUNK
         self.state = make_state(self.instance)
         self.trail = trails.make_trail(self.state, make_rng(seed))
@@ -225,7 +228,7 @@ class Search:
         self.note_progress()
 
     def _is_over(self, spent: float) -> bool:
-        return spent >= self._max_seconds or self._stop.is_set()
+        return spent >= self._max_seconds or self.best_cost <= self._target or self._stop.is_set()
 
     def _tally(self, entry: int) -> int:
         return int(self.trail.tally.item(entry))

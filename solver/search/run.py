@@ -55,11 +55,12 @@ def run_search(
     parameters: Parameters,
     stop: Event | None = None,
     start: Timetable | None = None,
+    target: int = -1,
 ) -> Result:
     if reason := _refutation(instance):
         return Result(algorithm.name, seed, 0, 0.0, reason=f"it is infeasible: {reason}")
     load_kernels(algorithm)
-    search = Search(instance, budget, seed, stop or Event())
+    search = Search(instance, budget, seed, stop or Event(), target)
     if start is not None:
         search.start_from(start)
     elif not search.construct(parameters.construction):

@@ -29,15 +29,16 @@ def solve(
     iterations: int | None = None,
     seed: int = 0,
     start: Timetable | None = None,
+    target: int | None = None,
     workers: int = 1,
     parameters: Parameters | None = None,
     stop: Event | None = None,
 ) -> Result:
     """Run a solver or a sampler for some CPU seconds (10 by default) or iterations.
 
-    It begins at the feasible timetable `start`, if given. Each of several `workers` makes a run
-    with the whole budget, and the best one counts. Searches release the GIL: setting `stop` from
-    another thread ends them early with their best so far.
+    It begins at the feasible timetable `start`, if given, and ends soon after reaching the cost
+    `target`. Each of several `workers` makes a run with the whole budget, and the best one counts.
+    Searches release the GIL: setting `stop` from another thread ends them with their best so far.
     """
     algorithm = find_algorithm(solver, "solver" if workers > 1 else None)
     budget = Budget.either(seconds, iterations, DEFAULT_SECONDS)
@@ -47,14 +48,21 @@ def solve(
     if start is not None:
         _check_start(instance, start)
     search = partial(
-        run_search, instance, algorithm, budget, parameters=parameters or Parameters(), start=start
+        run_search,
+        instance,
+        algorithm,
+        budget,
+        parameters=parameters or Parameters(),
+        start=start,
+        target=-1 if target is None else target,
     )
     if workers == 1:
         return search(seed, stop=stop)
-    # Which worker reaches cost 0 first depends on the load, which iterations must not.
-    results = _side_by_side(search, seed, workers, stop or Event(), budget.unit == "seconds")
+    # Which worker gets there first depends on the load, as a result in iterations must not.
+    enough = (target or 0) if budget.unit == "seconds" else -1
+    results = _side_by_side(search, seed, workers, stop or Event(), enough)
     return replace(
-        min(results, key=lambda result: math.inf if result.cost is None else result.cost),
+        min(results, key=_cost),
         seed=seed,
         iterations=sum(result.iterations for result in results),
         cpu_seconds=sum(result.cpu_seconds for result in results),
@@ -66,6 +74,10 @@ def check_workers(workers: int) -> None:
         raise InputError(f"workers must be from 1 to {MAX_WORKERS:,}, not {workers}")
 
 
+def _cost(result: Result) -> float:
+    return math.inf if result.cost is None else result.cost
+
+
 def _check_start(instance: Instance, start: Timetable) -> None:
     validation = validate(instance, start)
     faults = [v.description for v in validation.violations if v.constraint in HARD_CONSTRAINTS]
@@ -74,14 +86,14 @@ def _check_start(instance: Instance, start: Timetable) -> None:
 
 
 def _side_by_side(
-    search: Callable[..., Result], seed: int, workers: int, stop: Event, ends_at_zero: bool
+    search: Callable[..., Result], seed: int, workers: int, stop: Event, enough: int
 ) -> list[Result]:
     is_over = Event()
     with ThreadPoolExecutor(workers) as pool:
         try:
             runs = [pool.submit(search, seed + (n << 64), stop=is_over) for n in range(workers)]
             while wait(runs, _POLL_SECONDS).not_done and not stop.is_set():
-                if ends_at_zero and any(run.done() and run.result().cost == 0 for run in runs):
+                if any(run.done() and _cost(run.result()) <= enough for run in runs):
                     break
         finally:
             is_over.set()

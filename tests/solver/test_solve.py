@@ -169,3 +169,10 @@ def test_the_kernels_stay_within_their_arrays():
         text=True,
     )
     assert checked.returncode == 0, checked.stdout
+
+
+@pytest.mark.parametrize("solver", ["anneal", "sa"])
+def test_a_search_ends_at_its_target(solver):
+    result = solve(SYNTHETIC[5], solver, seconds=3_600, target=400)
+    assert result.cost <= 400 < result.first_cost
+    assert result.cpu_seconds < 60
