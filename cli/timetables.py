@@ -47,6 +47,7 @@ def solve(
 
     Without -o or --json, the timetable is printed. Ctrl-C keeps the best one so far.
     """
+    from cbctt.solver.feasibility.screening import screen
     from cbctt.solver.formats.timetable_file import format_timetable
     from cbctt.solver.kernels.jit import announce_compiling
     from cbctt.solver.search.algorithms import find_algorithm
@@ -57,7 +58,9 @@ def solve(
     if output:
         _check_output(output, instance_file)
     with announce_compiling(tell):
-        load_kernels(find_algorithm(solver))
+        algorithm = find_algorithm(solver)
+        if not screen(instance):
+            load_kernels(algorithm)
     stop = Event()
     signal.signal(signal.SIGINT, lambda *_: stop.set())
     result = cbctt.solve(

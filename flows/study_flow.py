@@ -12,11 +12,11 @@ from cbctt.flows.batches import Work, run_in_batches
 from cbctt.flows.checking import checking_work, instance_row, real_checks, with_folds
 from cbctt.flows.console import describe_duration, say
 from cbctt.flows.fitting import fit_models, model_seconds
-from cbctt.flows.plan import plan_runs
+from cbctt.flows.plan import Plan, plan_runs
 from cbctt.flows.searching import searching_work
-from cbctt.flows.sources import read_sources
+from cbctt.flows.sources import Inputs, read_sources
 from cbctt.flows.study import Study
-from cbctt.solver.feasibility.counting import refute
+from cbctt.solver.feasibility.screening import screen
 from cbctt.solver.instance import Instance
 from cbctt.solver.kernels.jit import announce_compiling
 from cbctt.solver.wording import amount
@@ -44,20 +44,11 @@ class Outcome(NamedTuple):
 @flow(name="cbctt-study", flow_run_name="{study.name}", persist_result=False)
 def study_flow(study: Study, root: Path, workers: int) -> Outcome:
     workspace = Workspace(root)
-    inputs = read_sources(study.instances, study.exclude, workspace.root)
-    for problem in inputs.skipped:
-        say(f"skipped {problem}")
-    if inputs.idle_exclusions:
-        say(f"there is nothing to exclude by the name {' or '.join(inputs.idle_exclusions)}")
+    inputs = _read_inputs(study, workspace)
     instances = list(inputs.instances.values())
-    impossible = _refuted(instances)
-    possible = [each for each in instances if each not in impossible]
-    plan = plan_runs(study, possible, known_runs(workspace, say))
-    runs = f", {len(plan.members):,} runs, {len(plan.missing):,} to compute" * bool(plan.members)
-    say(f"{study.name}: {amount(len(instances), 'instance')}{runs}")
-    land_instances(workspace, [instance_row(each) for each in instances])
-
     with announce_compiling(say):
+        impossible = _refuted(instances)
+        plan = _plan(study, [each for each in instances if each not in impossible], workspace)
         # The real instances' verdicts come first: they decide the folds, and so the generators.
         real = real_checks(study, instances if study.feasibility else impossible)
         run_in_batches(checking_work(workspace, "checking real instances", real), workers)
@@ -92,10 +83,28 @@ def _refresh(workspace: Workspace, study: Study, workers: int) -> list[str]:
     return [str(each) for each in refresh(workspace, fit, say).set_aside]
 
 
+def _read_inputs(study: Study, workspace: Workspace) -> Inputs:
+    inputs = read_sources(study.instances, study.exclude, workspace.root)
+    say(f"{study.name}: {amount(len(inputs.instances), 'instance')}")
+    for problem in inputs.skipped:
+        say(f"skipped {problem}")
+    if inputs.idle_exclusions:
+        say(f"there is nothing to exclude by the name {' or '.join(inputs.idle_exclusions)}")
+    land_instances(workspace, [instance_row(each) for each in inputs.instances.values()])
+    return inputs
+
+
+def _plan(study: Study, instances: Iterable[Instance], workspace: Workspace) -> Plan:
+    plan = plan_runs(study, instances, known_runs(workspace, say))
+    if plan.members:
+        say(f"{amount(len(plan.members), 'run')}, {len(plan.missing):,} to compute")
+    return plan
+
+
 def _refuted(instances: Iterable[Instance]) -> list[Instance]:
     impossible = []
     for instance in instances:
-        if reason := refute(instance):
+        if reason := screen(instance):
             say(f"{instance.name} is infeasible, so it is not searched: {reason}")
             impossible.append(instance)
     return impossible

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from threading import Event
 
-from cbctt.solver.feasibility.counting import refute
+from cbctt.solver.feasibility.screening import screen
 from cbctt.solver.instance import Course, Instance, Room
 from cbctt.solver.search.algorithms import Algorithm
 from cbctt.solver.search.budget import Budget
@@ -13,9 +13,6 @@ from cbctt.solver.search.driver import Plateau, Progress, Search, SearchEndedErr
 from cbctt.solver.search.parameters import Parameters
 from cbctt.solver.timetable import Timetable
 from cbctt.solver.validator import Validation, validate
-
-# A study makes many runs of one instance in a row.
-_refutation = lru_cache(maxsize=32)(refute)
 
 
 @dataclass(frozen=True)
@@ -57,7 +54,7 @@ def run_search(
     start: Timetable | None = None,
     target: int = -1,
 ) -> Result:
-    if reason := _refutation(instance):
+    if reason := screen(instance):
         return Result(algorithm.name, seed, 0, 0.0, reason=f"it is infeasible: {reason}")
     load_kernels(algorithm)
     search = Search(instance, budget, seed, stop or Event(), target)

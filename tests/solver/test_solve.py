@@ -118,14 +118,22 @@ def test_an_instance_that_counting_refutes_is_given_up_at_once():
     assert "course c has 3 lectures" in result.reason
 
 
+def ring(size):
+    """An odd ring of conflicts in two periods, which no teacher's or curriculum's count refutes."""
+    courses = tuple(Course(f"c{n}", f"t{n}", 1, 1, 1) for n in range(size))
+    pairs = tuple(Curriculum(f"q{n}", (n, (n + 1) % size)) for n in range(size))
+    return Instance("ring", 1, 2, courses, tuple(Room(f"r{n}", 1) for n in range(size)), pairs)
+
+
+def test_an_overfull_clique_is_given_up_at_once():
+    assert "any two of courses c0, c1 and c2" in solve(ring(3), seconds=3_600).reason
+
+
 @pytest.mark.parametrize("budget", [{"iterations": 10}, {"seconds": 0.05}])
-def test_the_constructor_gives_up_on_an_odd_cycle_in_two_periods(budget):
-    courses = tuple(Course(f"c{index}", f"t{index}", 1, 1, 1) for index in range(5))
-    cycle = tuple(Curriculum(f"q{index}", (index, (index + 1) % 5)) for index in range(5))
-    instance = Instance("cycle", 1, 2, courses, tuple(Room(f"r{n}", 1) for n in range(5)), cycle)
-    result = solve(
-        instance, parameters=Parameters(construction=Construction(max_idle=500)), **budget
-    )
+def test_the_constructor_gives_up_on_an_odd_cycle_that_is_not_screened(budget, monkeypatch):
+    monkeypatch.setattr("cbctt.solver.search.run.screen", lambda _: None)
+    parameters = Parameters(construction=Construction(max_idle=500))
+    result = solve(ring(5), parameters=parameters, **budget)
     assert (result.is_feasible, result.cost) == (False, None)
     assert "constructor" in result.reason
 
