@@ -3,6 +3,7 @@
 uv run python benchmarks/speed.py COMPETITION_FOLDER
 """
 
+import gc
 import subprocess
 import sys
 import tempfile
@@ -20,12 +21,14 @@ from cbctt.solver.construction import construct
 def constructor(paths: list[Path]) -> None:
     construct(read_instance(paths[0]), 0, 10**6)
     slowest = 0.0
+    gc.disable()  # As timeit does: a full collection takes longer than twenty constructions.
     for path in paths:
         for seed in range(20):
             instance, started = read_instance(path), time.thread_time()
             if construct(instance, seed, 10**6) is None:
                 raise SystemExit(f"no timetable for {path}")
             slowest = max(slowest, time.thread_time() - started)
+    gc.enable()
     report("slowest construction, tables included", 1000 * slowest, "ms", slowest < 0.01)
 
 

@@ -1,5 +1,7 @@
 """The command's entry point. Each command imports what it needs as it runs, to start quickly."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -45,6 +47,9 @@ def _options(
 
 
 def main() -> None:
+    # Importing numba makes many objects that stay, so collecting during it or at exit is wasted.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (InputError, WarehouseError, OSError) as error:
