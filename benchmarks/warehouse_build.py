@@ -70,6 +70,7 @@ def sampler_run(instance: int, sampler: str, index: int, length: int) -> RunReco
         product_version="synthetic",
         finished_at=datetime.now(UTC),
         is_feasible=True,
+        outcome="feasible",
         first_cost=int(cost.max()),
         cost=int(cost.min()),
         iterations=length * 60_000,

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cbctt import __version__
-from cbctt.cli import instances, studies, timetables, warehouse
+from cbctt.cli import exports, instances, predictions, reports, studies, timetables, warehouse
 from cbctt.cli.output import BAD_INPUT, NEGATIVE, tell
 from cbctt.solver.errors import InputError
 from cbctt.warehouse.errors import DataTestError, WarehouseError
@@ -25,6 +25,9 @@ app.command()(timetables.solve)
 app.command()(timetables.validate)
 app.command()(instances.check)
 app.command()(instances.generate)
+app.command()(predictions.predict)
+app.command()(reports.report)
+app.command()(exports.export)
 app.command()(warehouse.sql)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     warehouse.dbt

@@ -36,3 +36,9 @@ models:
       timetables: *view
       witnesses: *view
       cost_over_time: *view
+      # A study finishes after dbt has run.
+      studies: *view
+
+seeds:
+  cbctt:
+    +schema: reference

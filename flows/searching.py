@@ -72,6 +72,8 @@ def _record(run: Run, result: Result) -> RunRecord:
         product_version=__version__,
         finished_at=datetime.now(UTC),
         is_feasible=result.is_feasible,
+        outcome="feasible" if result.is_feasible else "no_timetable",
+        message=result.reason,
         first_cost=result.first_cost,
         cost=result.cost,
         iterations=result.iterations,

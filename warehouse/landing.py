@@ -24,27 +24,30 @@ class RunRecord:
     algorithm: str
     algorithm_version: str
     parameters: str
-    seed: int
-    budget: float
+    seed: int | None
+    budget: float | None
     budget_unit: str
-    cpu_model: str
+    cpu_model: str | None
     product_version: str
     finished_at: datetime
     is_feasible: bool
+    outcome: str
+    message: str | None = None
     first_cost: int | None = None
     cost: int | None = None
     room_capacity_cost: int | None = None
     min_working_days_cost: int | None = None
     compactness_cost: int | None = None
     room_stability_cost: int | None = None
-    iterations: int
-    cpu_seconds: float
+    iterations: int | None = None
+    cpu_seconds: float | None = None
+    wall_seconds: float | None = None
     timetable: Sequence[tuple[str, str, int, int]] | None = None
     """Course, room, day and slot of each lecture."""
-    progress: Sequence[tuple[int, float, int]] | None = None
+    progress: Sequence[tuple[int | None, float, int]] | None = None
     """Iterations, CPU seconds and the best cost by then."""
     plateaus: NDArray[np.void] | None = None
-    """A structured array with the fields of `PLATEAU`."""
+    """A structured array with the fields of `PLATEAU`, or those of them that are known."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,16 +74,21 @@ class StudyInstance(NamedTuple):
     instance: str
     instance_id: str
     path: str
+    file_sha256: str | None = None
 
 
 class StudyRun(NamedTuple):
     instance_id: str
     run_id: str
     role: str
-    """`sampler`, `solver` or `baseline`."""
+    """`sampler`, `solver`, `baseline` or `probe`."""
     run_index: int
-    budget: float
+    budget: float | None
     budget_unit: str
+    imported_as: str | None = None
+    """The name of the solver or sampler, if the run was imported."""
+    source: str | None = None
+    """Where it was imported from. A new import from there replaces it."""
 
 
 class StudyBudget(NamedTuple):
@@ -148,6 +156,8 @@ _RUN = pa.schema(
         "product_version": _TEXT,
         "finished_at": _UTC_TIME,
         "is_feasible": pa.bool_(),
+        "outcome": _TEXT,
+        "message": _TEXT,
         "first_cost": _INTEGER,
         "cost": _INTEGER,
         "room_capacity_cost": _INTEGER,
@@ -156,6 +166,7 @@ _RUN = pa.schema(
         "room_stability_cost": _INTEGER,
         "iterations": _BIGINT,
         "cpu_seconds": _DOUBLE,
+        "wall_seconds": _DOUBLE,
         "timetable": _TIMETABLE,
         "progress": _rows(iterations=_BIGINT, cpu_seconds=_DOUBLE, cost=_INTEGER),
     }
@@ -186,7 +197,7 @@ _STUDY = pa.schema(
         "definition": _TEXT,
         "seed": _BIGINT,
         "landed_at": _UTC_TIME,
-        "instances": _rows(instance=_TEXT, instance_id=_TEXT, path=_TEXT),
+        "instances": _rows(instance=_TEXT, instance_id=_TEXT, path=_TEXT, file_sha256=_TEXT),
         "runs": _rows(
             instance_id=_TEXT,
             run_id=_TEXT,
@@ -194,6 +205,8 @@ _STUDY = pa.schema(
             run_index=_INTEGER,
             budget=_DOUBLE,
             budget_unit=_TEXT,
+            imported_as=_TEXT,
+            source=_TEXT,
         ),
         "budgets": _rows(sampler=_TEXT, budget=_DOUBLE, budget_unit=_TEXT),
         "checks": _rows(instance=_TEXT, check_id=_TEXT, origin=_TEXT, fold=_INTEGER),
@@ -229,9 +242,11 @@ def land_study(workspace: Workspace, study: StudyRecord) -> None:
 def _as_one_list(plateaus: NDArray[np.void] | None) -> pa.Array:
     if plateaus is None:
         return pa.array([[]], pa.list_(PLATEAU))
-    columns = {field.name: plateaus[field.name] for field in PLATEAU}
-    # An unsigned hash keeps its bits; any other value that does not fit is an error.
-    columns["timetable_hash"] = columns["timetable_hash"].astype(np.int64)
-    arrays = [pa.array(columns[field.name]).cast(field.type) for field in PLATEAU]
+    columns = {name: plateaus[name] for name in plateaus.dtype.names or ()}
+    if "timetable_hash" in columns:
+        # An unsigned hash keeps its bits; any other value that does not fit is an error.
+        columns["timetable_hash"] = columns["timetable_hash"].astype(np.int64)
+    unknown = pa.nulls(len(plateaus))
+    arrays = [pa.array(columns.get(field.name, unknown)).cast(field.type) for field in PLATEAU]
     rows = pa.StructArray.from_arrays(arrays, fields=list(PLATEAU))
     return pa.ListArray.from_arrays([0, len(rows)], rows)

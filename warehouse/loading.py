@@ -78,7 +78,7 @@ def _insert_runs(connection: DuckDBPyConnection) -> int:
 def _replace_studies(connection: DuckDBPyConnection) -> int:
     connection.execute("""
         insert or replace into raw.instance_names by name
-        select instance, instance_id, path, landed_at as named_at
+        select instance, instance_id, path, file_sha256, landed_at as named_at
         from (select arrival, landed_at, unnest(instances, recursive := true) from landed)
         window pair as (partition by instance, instance_id order by arrival desc, path)
         qualify row_number() over pair = 1

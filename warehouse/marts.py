@@ -58,7 +58,9 @@ def _record_definitions(draft: Path) -> bool:
     An incremental model keeps its old rows, which is wrong once their definition has changed.
     """
     digest = hashlib.sha256(version("cbctt").encode())
-    for path in sorted([*PROJECT.glob("macros/*.sql"), *PROJECT.glob("models/*/*")]):
+    for path in sorted(
+        [*PROJECT.glob("macros/*"), *PROJECT.glob("seeds/*"), *PROJECT.glob("models/*/*")]
+    ):
         if path.is_file():
             digest.update(path.read_bytes())
     with connect(draft, read_only=False) as connection:

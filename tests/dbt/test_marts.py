@@ -59,8 +59,10 @@ def test_a_name_is_current_as_the_latest_study_meant_it(rows):
 
 
 def test_performance_covers_the_finished_runs_of_both_twins(rows):
+    columns = "study, instance, instance_id, solver, runs, feasible_runs, mean_cost, sd, best, "
+    columns += "mean_cpu_seconds"
     figures = ("hls", 3, 2, 12, pytest.approx(8**0.5), 10, 3)
-    assert rows("from marts.solver_performance order by all") == [
+    assert rows(f"select {columns} from marts.solver_performance order by all") == [
         ("main", "bell", "bell", *figures),
         ("main", "bell's twin", "bell", *figures),
         ("main", "impossible", "impossible", "hls", 1, 0, None, None, None, 0.5),

@@ -64,7 +64,9 @@ def run(run_id, **changes):
         "iterations": 0,
         "cpu_seconds": 0.5,
     }
-    return RunRecord(**fields | changes)
+    fields |= changes
+    outcome = "feasible" if fields["is_feasible"] else "no_timetable"
+    return RunRecord(**{"outcome": outcome} | fields)
 
 
 def solver_run(run_id, cost=20, **changes):

@@ -12,6 +12,8 @@ from cbctt.warehouse.loading import load
 from cbctt.warehouse.schema import migrate
 from tests.warehouse.records import instance_row, run, sampler_run, solver_run, study
 
+NOTHING = {"studies": 0, "instances": 0, "runs": 0, "verdicts": 0}
+
 
 @pytest.fixture
 def raw():
@@ -28,7 +30,7 @@ def test_runs_arrive_as_they_were_landed(workspace, raw):
     noon = datetime(2024, 1, 1, 12, tzinfo=timezone(timedelta(hours=2)))
     land_runs(workspace, [solver_run("a", finished_at=noon), sampler_run("b", [9, 7]), run("c")])
 
-    assert load(workspace, raw, print).rows == {"studies": 0, "instances": 0, "runs": 3}
+    assert load(workspace, raw, print).rows == NOTHING | {"runs": 3}
     assert rows(raw, "select run_id, cost from raw.runs order by all") == [
         ("a", 20),
         ("b", 7),
@@ -54,8 +56,8 @@ def test_the_first_copy_of_a_key_stays(workspace, raw, monkeypatch, batch_bytes)
         land_runs(workspace, [sampler_run("a", [cost])])
         land_instances(workspace, [instance_row("id", rooms=cost)] * 2)
 
-    assert load(workspace, raw, print).rows == {"studies": 0, "instances": 1, "runs": 1}
-    assert load(workspace, raw, print).rows == {"studies": 0, "instances": 0, "runs": 0}
+    assert load(workspace, raw, print).rows == NOTHING | {"instances": 1, "runs": 1}
+    assert load(workspace, raw, print).rows == NOTHING
     assert rows(raw, "select cost from raw.plateaus") == [(5,)]
     assert rows(raw, "select rooms from raw.instances") == [(5,)]
 

@@ -43,13 +43,15 @@ create table raw.runs (
     algorithm varchar not null,
     algorithm_version varchar not null,
     parameters varchar not null,
-    seed bigint not null,
-    budget double not null,
+    seed bigint,
+    budget double,
     budget_unit varchar not null check (budget_unit in ('seconds', 'iterations')),
     cpu_model varchar,
     product_version varchar not null,
     finished_at timestamp not null,
     is_feasible boolean not null,
+    outcome varchar not null,
+    message varchar,
     first_cost integer,
     cost integer,
     room_capacity_cost integer,
@@ -58,6 +60,7 @@ create table raw.runs (
     room_stability_cost integer,
     iterations bigint,
     cpu_seconds double,
+    wall_seconds double,
     timetable struct(course varchar, room varchar, day integer, slot integer)[],
     progress struct(iterations bigint, cpu_seconds double, cost integer)[]
 );
@@ -69,7 +72,7 @@ create table raw.plateaus (
     cost integer not null,
     size bigint not null,
     iterations bigint not null,
-    cpu_seconds double not null,
+    cpu_seconds double,
     timetable_hash bigint
 );
 comment on table raw.plateaus is 'One row per sampler run and position.';
@@ -97,14 +100,22 @@ create table raw.studies (
     definition varchar not null,
     seed bigint not null,
     landed_at timestamp not null,
-    instances struct(instance varchar, instance_id varchar, path varchar)[] not null,
+    finished_at timestamp,
+    instances struct(
+        instance varchar,
+        instance_id varchar,
+        path varchar,
+        file_sha256 varchar
+    )[] not null,
     runs struct(
         instance_id varchar,
         run_id varchar,
         role varchar,
         run_index integer,
         budget double,
-        budget_unit varchar
+        budget_unit varchar,
+        imported_as varchar,
+        source varchar
     )[] not null,
     budgets struct(sampler varchar, budget double, budget_unit varchar)[] not null,
     checks struct(instance varchar, check_id varchar, origin varchar, fold integer)[] not null
@@ -115,6 +126,7 @@ create table raw.instance_names (
     instance varchar not null,
     instance_id varchar not null,
     path varchar,
+    file_sha256 varchar,
     named_at timestamp not null,
     primary key (instance, instance_id)
 );

@@ -44,7 +44,8 @@ network_runs as (
         and networks.instance_id = runs.instance_id
         and networks.sampler = runs.sampler
         and networks.budget_unit = runs.budget_unit
-        and networks.budget <= runs.run_budget
+        -- An imported trace states no budget, and serves any.
+        and networks.budget <= coalesce(runs.run_budget, networks.budget)
 ),
 
 networks as (
@@ -57,7 +58,7 @@ networks as (
         budget_unit,
         coalesce(list(run_id order by run_id) filter (run_id is not null), []) as run_ids,
         string_agg(run_content, ',' order by run_id) as runs_content,
-        coalesce(sum(cpu_seconds order by run_id), 0) as sampling_cpu_seconds
+        if(count(run_id) = 0, 0, sum(cpu_seconds order by run_id)) as sampling_cpu_seconds
     from network_runs
     group by all
 )

@@ -9,6 +9,7 @@ select
     budget,
     budget_unit,
     is_feasible,
+    outcome,
     first_cost,
     cost,
     room_capacity_cost,
@@ -16,7 +17,8 @@ select
     compactness_cost,
     room_stability_cost,
     iterations,
-    cpu_seconds
+    cpu_seconds,
+    wall_seconds
 from {{ ref('int_study_runs_named') }}
 where role = 'solver'
 order by study, instance, solver, run_index, run_id

@@ -1,0 +1,5 @@
+"""The `export` command."""
+
+
+def export() -> None:
+    raise NotImplementedError

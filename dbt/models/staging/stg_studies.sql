@@ -1,0 +1,2 @@
+select study, definition, seed, landed_at, finished_at
+from {{ source('raw', 'studies') }}

@@ -1,0 +1,1 @@
+"""Marts and results, drawn as pages. Data frames in, text out."""
