@@ -1,6 +1,5 @@
 """The commands on one timetable: `solve` and `validate`."""
 
-import os
 import signal
 from pathlib import Path
 from threading import Event
@@ -11,7 +10,7 @@ import typer
 import cbctt
 from cbctt.cli.options import AsJson, InstanceFile, Seed
 from cbctt.cli.output import INTERRUPTED, NEGATIVE, show, show_json, tell
-from cbctt.solver.errors import InputError
+from cbctt.cli.timetable_files import check_output, save_page, save_timetable
 
 if TYPE_CHECKING:
     from cbctt.solver.search.run import Result
@@ -28,9 +27,14 @@ def solve(
         int | None, typer.Option(help="Iterations instead; a seed then fixes the result.")
     ] = None,
     seed: Seed = 0,
-    output: Annotated[
-        Path | None,
-        typer.Option("-o", "--output", metavar="FILE", help="Write the timetable here."),
+    outputs: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="Write the timetable here: .html draws it, .csv tabulates it. May be repeated.",
+        ),
     ] = None,
     start: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A feasible timetable to start from.")
@@ -55,8 +59,8 @@ def solve(
 
     instance = cbctt.read_instance(instance_file)
     first = cbctt.read_timetable(start, instance) if start else None
-    if output:
-        _check_output(output, instance_file)
+    for output in outputs or ():
+        check_output(output, instance=instance_file)
     with announce_compiling(tell):
         algorithm = find_algorithm(solver)
         if not screen(instance):
@@ -74,11 +78,12 @@ def solve(
         workers=workers,
         stop=stop,
     )
-    if output and result.timetable is not None:
-        cbctt.write_timetable(result.timetable, output)
+    if result.timetable is not None:
+        for output in outputs or ():
+            save_timetable(instance, result.timetable, output)
     if as_json:
         show_json(_as_record(instance.name, result))
-    elif output or result.timetable is None:
+    elif outputs or result.timetable is None:
         show(_describe(instance.name, result))
     else:
         print(format_timetable(result.timetable), end="", flush=True)
@@ -90,21 +95,33 @@ def solve(
 def validate(
     instance_file: InstanceFile,
     timetable_file: Annotated[
-        Path, typer.Argument(metavar="TIMETABLE", help="A `course room day slot` line a lecture.")
+        Path,
+        typer.Argument(
+            metavar="TIMETABLE", help="A `course room day slot` line a lecture, or CSV."
+        ),
     ],
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw it here, as weekly grids.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List a timetable's violations and costs."""
     instance = cbctt.read_instance(instance_file)
     validation = cbctt.validate(instance, cbctt.read_timetable(timetable_file, instance))
+    if html:
+        check_output(html, instance=instance_file, timetable=timetable_file)
+        save_page(instance, validation, html)
     for warning in validation.warnings:
         tell(f"warning: {warning}")
     if as_json:
         verdict = {"is_feasible": validation.is_feasible, "cost": validation.cost}
-        violations = [each._asdict() for each in validation.violations]
+        violations = [
+            {"constraint": each.constraint, "amount": each.amount, "description": each.description}
+            for each in validation.violations
+        ]
         show_json({**verdict, **validation.figures, "violations": violations})
     else:
-        for constraint, amount, description in validation.violations:
+        for constraint, amount, description, *_ in validation.violations:
             show(f"{constraint.replace('_', ' ')} +{amount}: {description}")
         if validation.violations:
             show()
@@ -113,16 +130,6 @@ def validate(
         show(f"{'feasible' if validation.is_feasible else 'infeasible'}, cost {validation.cost}")
     if not validation.is_feasible:
         raise typer.Exit(NEGATIVE)
-
-
-def _check_output(output: Path, instance_file: Path) -> None:
-    """Refuse now what would otherwise fail, or do harm, after the search."""
-    if output.exists() and output.samefile(instance_file):
-        raise InputError("this is the instance; name another file for the timetable", output)
-    if not output.parent.is_dir():
-        raise InputError("cannot be written: its folder does not exist", output)
-    if output.is_dir() or not os.access(output if output.exists() else output.parent, os.W_OK):
-        raise InputError("cannot be written: it is a folder, or read-only", output)
 
 
 def _as_record(instance: str, result: "Result") -> dict[str, object]:

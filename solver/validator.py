@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from cbctt.solver.instance import Instance
-from cbctt.solver.timetable import Locator, Timetable
+from cbctt.solver.timetable import Lecture, Locator, Timetable
 
 MIN_WORKING_DAYS_WEIGHT = 5
 COMPACTNESS_WEIGHT = 2
@@ -17,10 +17,16 @@ SOFT_CONSTRAINTS = ("room_capacity", "min_working_days", "compactness", "room_st
 
 
 class Violation(NamedTuple):
+    """What is broken, and where. Courses and curricula are positions in the instance."""
+
     constraint: str
     amount: int
     """How many times a hard constraint is broken, or the weighted cost of a soft one."""
     description: str
+    courses: tuple[int, ...] = ()
+    period: int | None = None
+    """With courses, it singles out their lectures. None if the fault lies with the whole course."""
+    curriculum: int | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,8 @@ class Validation:
     violations: tuple[Violation, ...]
     warnings: tuple[str, ...]
     """Lines that repeat a course and period. The official validator skips them, as we do."""
+    lectures: Timetable
+    """The lines that count."""
 
     def total(self, *constraints: str) -> int:
         return sum(each.amount for each in self.violations if each.constraint in constraints)
@@ -67,7 +75,7 @@ def validate(instance: Instance, timetable: Timetable) -> Validation:
         *week.compactness(),
         *week.room_stability(),
     )
-    return Validation(violations, tuple(week.warnings))
+    return Validation(violations, tuple(week.warnings), tuple(week.counted))
 
 
 class _Week:
@@ -78,7 +86,10 @@ class _Week:
         self.rooms_of: list[dict[int, int]] = [{} for _ in instance.courses]
         self.courses_in: list[list[int]] = [[] for _ in range(instance.periods)]
         self.warnings: list[str] = []
-        for course, room, period in map(Locator(instance), timetable):
+        self.counted: list[Lecture] = []
+        locate = Locator(instance)
+        for lecture in timetable:
+            course, room, period = locate(lecture)
             if period in self.rooms_of[course]:
                 self.warnings.append(
                     f"course {self._name(course)} is listed again {self._when(period)}; "
@@ -87,12 +98,14 @@ class _Week:
             else:
                 self.rooms_of[course][period] = room
                 self.courses_in[period].append(course)
+                self.counted.append(lecture)
 
     def lectures(self) -> Iterator[Violation]:
-        for course, rooms in zip(self.instance.courses, self.rooms_of, strict=True):
+        for index, course in enumerate(self.instance.courses):
+            rooms = self.rooms_of[index]
             if gap := abs(len(rooms) - course.lectures):
                 text = f"course {course.name} needs {course.lectures} lectures and has {len(rooms)}"
-                yield Violation("lecture", gap, text)
+                yield Violation("lecture", gap, text, (index,))
 
     def conflicts(self) -> Iterator[Violation]:
         conflicts = self.instance.conflicts
@@ -105,25 +118,23 @@ class _Week:
                         f"courses {self._name(first)} and {self._name(second)} share "
                         f"{self._shared(first, second)} and both meet {self._when(period)}"
                     )
-                    yield Violation("conflict", 1, text)
+                    yield Violation("conflict", 1, text, (first, second), period)
 
     def availability(self) -> Iterator[Violation]:
         for course, period, _ in self._placements():
             if not self.instance.is_available[course, period]:
                 text = f"course {self._name(course)} is not available {self._when(period)}"
-                yield Violation("availability", 1, text)
+                yield Violation("availability", 1, text, (course,), period)
 
     def room_occupation(self) -> Iterator[Violation]:
         occupants = defaultdict(list)
         for course, period, room in self._placements():
-            occupants[period, room].append(self._name(course))
-        for (period, room), names in occupants.items():
-            if len(names) > 1:
-                text = (
-                    f"room {self.instance.rooms[room].name} holds {' and '.join(names)} "
-                    + self._when(period)
-                )
-                yield Violation("room_occupation", len(names) - 1, text)
+            occupants[period, room].append(course)
+        for (period, room), courses in occupants.items():
+            if len(courses) > 1:
+                names = " and ".join(map(self._name, courses))
+                text = f"room {self.instance.rooms[room].name} holds {names} {self._when(period)}"
+                yield Violation("room_occupation", len(courses) - 1, text, tuple(courses), period)
 
     def room_capacity(self) -> Iterator[Violation]:
         for course_index, period, room_index in self._placements():
@@ -133,33 +144,35 @@ class _Week:
                     f"room {room.name} seats {room.seats} of the {course.students} students of "
                     f"course {course.name} {self._when(period)}"
                 )
-                yield Violation("room_capacity", course.students - room.seats, text)
+                cost = course.students - room.seats
+                yield Violation("room_capacity", cost, text, (course_index,), period)
 
     def min_working_days(self) -> Iterator[Violation]:
-        for course, rooms in zip(self.instance.courses, self.rooms_of, strict=True):
-            days = len({period // self.instance.periods_per_day for period in rooms})
+        for index, course in enumerate(self.instance.courses):
+            days = len({period // self.instance.periods_per_day for period in self.rooms_of[index]})
             if days < course.min_days:
                 text = f"course {course.name} should meet on {course.min_days} days, not {days}"
                 cost = MIN_WORKING_DAYS_WEIGHT * (course.min_days - days)
-                yield Violation("min_working_days", cost, text)
+                yield Violation("min_working_days", cost, text, (index,))
 
     def compactness(self) -> Iterator[Violation]:
         slots = self.instance.periods_per_day
-        for name, courses in self.instance.curricula:
+        for curriculum, (name, courses) in enumerate(self.instance.curricula):
             load = Counter(period for course in courses for period in self.rooms_of[course])
             for period in sorted(load):
                 has_before = period % slots > 0 and period - 1 in load
                 has_after = period % slots < slots - 1 and period + 1 in load
                 if not has_before and not has_after:
                     text = f"curriculum {name} has an isolated lecture {self._when(period)}"
-                    yield Violation("compactness", COMPACTNESS_WEIGHT * load[period], text)
+                    cost = COMPACTNESS_WEIGHT * load[period]
+                    yield Violation("compactness", cost, text, (), period, curriculum)
 
     def room_stability(self) -> Iterator[Violation]:
-        for course, rooms in zip(self.instance.courses, self.rooms_of, strict=True):
+        for course, rooms in enumerate(self.rooms_of):
             names = sorted({self.instance.rooms[room].name for room in rooms.values()})
             if len(names) > 1:
-                text = f"course {course.name} uses {len(names)} rooms: {', '.join(names)}"
-                yield Violation("room_stability", len(names) - 1, text)
+                text = f"course {self._name(course)} uses {len(names)} rooms: {', '.join(names)}"
+                yield Violation("room_stability", len(names) - 1, text, (course,))
 
     def _placements(self) -> Iterator[tuple[int, int, int]]:
         for course, rooms in enumerate(self.rooms_of):

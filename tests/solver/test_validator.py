@@ -14,7 +14,7 @@ def lectures(*lines):
 def test_every_violation_is_put_in_words(tiny_path):
     timetable = lectures("Algèbre Hall 0 0", "Algèbre Lab 0 2", "Logic Hall 0 0", "Optics Hall 0 2")
     validation = validate(read_instance(tiny_path), timetable)
-    assert [tuple(each) for each in validation.violations] == [
+    assert [each[:3] for each in validation.violations] == [
         ("lecture", 1, "course Optics needs 2 lectures and has 1"),
         (
             "conflict",
@@ -56,7 +56,7 @@ def test_a_repeated_line_counts_once(tiny_path):
     instance, once = read_instance(tiny_path), lectures("Optics Hall 0 0")
     twice = validate(instance, once + lectures("Optics Lab 0 0"))
     assert twice.figures == validate(instance, once).figures
-    assert len(twice.warnings) == 1
+    assert (len(twice.warnings), twice.lectures) == (1, once)
 
 
 def test_agreement_with_the_official_validator(shared):
