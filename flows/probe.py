@@ -5,6 +5,7 @@ probe, whatever the study or the machine.
 """
 
 from cbctt.solver.instance import Instance
+from cbctt.solver.search.algorithms import find_algorithm
 from cbctt.solver.search.budget import Budget
 
 # Raise this with any change below. It enters the seeds, by which stored runs show their version.
@@ -15,6 +16,8 @@ _FIRST_SEED = 900_000 + 100 * _VERSION
 # Two lengths of `anneal` show how fast the cost still falls.
 _SHARES = (("anneal", 0.05), ("anneal", 0.45), ("hls", 0.33), ("ils_neutral", 0.17))
 _LEAST_WORK, _MOST_WORK = 1_000_000, 33_000_000
+# In placements. The work falls steeply below it, since a study of toy instances should be quick.
+_FULL_SIZE = 55_000
 
 
 def probe_runs(instance: Instance) -> list[tuple[str, Budget, int]]:
@@ -26,9 +29,17 @@ def probe_runs(instance: Instance) -> list[tuple[str, Budget, int]]:
     ]
 
 
+def probe_version() -> str:
+    """Each run's algorithm, version and seed, which marts.probe_runs has for the stored probes."""
+    return " ".join(
+        f"{algorithm}:{find_algorithm(algorithm).version}:{_FIRST_SEED + index}"
+        for index, (algorithm, _) in enumerate(_SHARES)
+    )
+
+
 def _iterations(instance: Instance) -> float:
-    """Small instances settle soon. Large ones get equal work, in iterations that cost more."""
+    """All but the smallest instances get equal work, in iterations whose cost grows with size."""
     placements = instance.lectures * instance.periods * len(instance.rooms)
-    work = min(max(placements**2 / 350, _LEAST_WORK), _MOST_WORK)
+    work = max(_LEAST_WORK, _MOST_WORK * min(1, placements / _FULL_SIZE) ** 4)
     work_per_iteration = 1 + instance.lectures / 1_000 + len(instance.curricula) / 300
     return work / work_per_iteration

@@ -15,7 +15,7 @@ def twins(built):
     twins = {}
     for study in sample.STUDIES:
         runs = [finished[run.run_id] for run in study.runs if run.run_id in finished]
-        for name, instance_id, _ in study.instances:
+        for name, instance_id, *_ in study.instances:
             for budget in study.budgets if name != "refuted" else []:
                 traces = [
                     naive_twin.cut(run, budget)

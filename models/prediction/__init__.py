@@ -1,0 +1,1 @@
+"""Predict a solver's mean cost on a new instance from a probe. docs/predict.md has the method."""
