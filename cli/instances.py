@@ -1,4 +1,4 @@
-"""The commands on instances: `check` and `generate`."""
+"""The commands on instances: `check`, `generate` and `fetch`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,13 +7,15 @@ import typer
 
 import cbctt
 from cbctt.cli.options import AsJson, Seed
-from cbctt.cli.output import BAD_INPUT, NEGATIVE, show, show_json, tell
+from cbctt.cli.output import BAD_INPUT, INCOMPLETE, NEGATIVE, show, show_json, tell
 from cbctt.solver.errors import InputError
 from cbctt.solver.wording import amount
 
 
 def check(
-    sources: Annotated[list[str], typer.Argument(metavar="INSTANCE...", help="Files or folders.")],
+    sources: Annotated[
+        list[str], typer.Argument(metavar="INSTANCE...", help="Files, folders or families.")
+    ],
     seconds: Annotated[float, typer.Option(help="About the most CPU time for each.")] = 10,
     seed: Seed = 0,
     witnesses: Annotated[
@@ -77,6 +79,27 @@ def generate(
                 show_json({"instance": instance.name, "path": path})
     if not as_json:
         show(f"wrote {amount(count, 'instance')} to {out}")
+
+
+def fetch(
+    families: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FAMILY]...", help="Such as itc2007. [default: all]"),
+    ] = None,
+    mirror: Annotated[
+        str | None, typer.Option(metavar="URL", help="A server with FAMILY/NAME.ectt to use.")
+    ] = None,
+) -> None:
+    """Download public instances, so that their family's name stands for them."""
+    from cbctt.flows import public
+    from cbctt.flows.console import progress
+
+    with progress("fetching", 1) as advance:
+        files, failures = public.fetch(families or (), mirror, advance)
+    show(f"{amount(len(files), 'instance')} in {public.cache_folder()}, with the right checksums")
+    for failure in failures:
+        tell(f"error: {failure}")
+    raise typer.Exit(INCOMPLETE if failures else 0)
 
 
 def _files(sources: list[str]) -> list[Path]:

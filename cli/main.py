@@ -8,7 +8,18 @@ from typing import Annotated
 import typer
 
 from cbctt import __version__
-from cbctt.cli import exports, instances, predictions, reports, studies, timetables, warehouse
+from cbctt.cli import (
+    exports,
+    instances,
+    predictions,
+    reports,
+    solving,
+    status,
+    stored_runs,
+    studies,
+    validating,
+    warehouse,
+)
 from cbctt.cli.output import BAD_INPUT, NEGATIVE, tell
 from cbctt.solver.errors import InputError
 from cbctt.warehouse.errors import DataTestError, WarehouseError
@@ -21,10 +32,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(studies.run)
-app.command()(timetables.solve)
-app.command()(timetables.validate)
+app.command()(studies.serve)
+app.command()(status.status)
+app.command()(solving.solve)
+app.command()(validating.validate)
 app.command()(instances.check)
 app.command()(instances.generate)
+app.command()(instances.fetch)
+app.command("import")(stored_runs.import_runs)
+app.command()(stored_runs.drop)
 app.command()(predictions.predict)
 app.command()(reports.report)
 app.command()(exports.export)

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
+from cbctt.solver.wording import table_lines
+
 NEGATIVE, BAD_INPUT, INCOMPLETE, INTERRUPTED = 1, 2, 3, 130
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -25,22 +27,8 @@ def show_json(record: Mapping[str, object]) -> None:
 
 
 def show_table(columns: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> None:
-    """Aligned columns, with numbers to the right."""
-    lines = [list(columns), *([_cell(value) for value in row] for row in rows)]
-    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
-    aligns = [
-        str.rjust if any(isinstance(row[i], int | float | Decimal) for row in rows) else str.ljust
-        for i in range(len(columns))
-    ]
-    for line in lines:
-        cells = (align(cell, w) for cell, w, align in zip(line, widths, aligns, strict=True))
-        show(indent + "  ".join(cells).rstrip())
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
-    return "NULL" if value is None else str(value)
+    for line in table_lines(columns, rows):
+        show(indent + line)
 
 
 def _plain(value: object) -> object:

@@ -1,52 +1,50 @@
-"""Spreads jobs over the flow's workers, in batches large enough to be worth a Prefect task."""
+"""Spreads jobs over a study's workers, in batches large enough to be worth a Prefect task."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from threading import Event
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
-from prefect.futures import as_completed
+from prefect.futures import PrefectFuture, as_completed
+from prefect.task_runners import ThreadPoolTaskRunner
 
 from cbctt.flows.console import progress
-
-Job = TypeVar("Job")
+from cbctt.flows.work import Crew, Work
 
 _MAX_BATCH_SECONDS = 10.0
 _MIN_BATCH_SECONDS = 0.25
 _BATCHES_PER_WORKER = 20
 
 
-class Work(NamedTuple):
-    title: str
-    do: Callable[[Sequence[Any], Event], object]
-    """Does some jobs. The event tells it to land what it has finished and return."""
-    jobs: Sequence[Any]
-    seconds: Sequence[float]
-    """The expected time of each job."""
+def run_in_batches(
+    work: Work, crew: Crew, on_landed: Callable[[int], None] = lambda _: None
+) -> None:
+    """`on_landed` gets the number of jobs in each batch, and holds up no worker while it runs.
 
-    def duration(self, workers: int) -> float:
-        return max([sum(self.seconds) / workers, *self.seconds])
-
-
-def run_in_batches(work: Work, workers: int) -> None:
-    """On Ctrl-C, or when a batch fails, the others are told to stop."""
-    title, do, jobs, seconds = work
-    if not jobs:
+    On Ctrl-C, or when a batch fails, the others land what they have finished.
+    """
+    if not work.jobs:
         return
     stop = Event()
-    share = sum(seconds) / (workers * _BATCHES_PER_WORKER)
-    batches = _split(jobs, seconds, min(max(share, _MIN_BATCH_SECONDS), _MAX_BATCH_SECONDS))
-    named = _run_batch.with_options(name=title)
-    try:
-        with progress(title, sum(seconds)) as advance:
-            futures = {named.submit(partial(do, batch, stop)): length for batch, length in batches}
-            for future in as_completed(list(futures)):
+    share = sum(work.seconds) / (crew.workers * _BATCHES_PER_WORKER)
+    batches = work.batches(min(max(share, _MIN_BATCH_SECONDS), _MAX_BATCH_SECONDS))
+    named = _run_batch.with_options(name=work.title)
+    runner: ThreadPoolTaskRunner[None] = ThreadPoolTaskRunner(crew.threads)
+    with runner, progress(work.title, sum(work.seconds)) as advance:
+        under_way: dict[PrefectFuture[None], tuple[int, float]] = {}
+        try:
+            for jobs, length in batches:
+                call = partial(_finish, work, crew, jobs, stop)
+                under_way[runner.submit(named, {"call": call})] = len(jobs), length
+            for future in as_completed(list(under_way)):
                 future.result()
-                advance(futures[future])
-    finally:
-        stop.set()
+                count, length = under_way[future]
+                advance(length)
+                on_landed(count)
+        finally:
+            stop.set()
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)
@@ -55,17 +53,9 @@ def _run_batch(call: Callable[[], object]) -> None:
     call()
 
 
-def _split(
-    jobs: Sequence[Job], seconds: Sequence[float], target: float
-) -> Iterator[tuple[list[Job], float]]:
-    """Longest jobs first, so that the workers finish together."""
-    batch: list[Job] = []
-    length = 0.0
-    for index in sorted(range(len(jobs)), key=lambda index: -seconds[index]):
-        batch.append(jobs[index])
-        length += seconds[index]
-        if length >= target:
-            yield batch, length
-            batch, length = [], 0.0
-    if batch:
-        yield batch, length
+def _finish(work: Work, crew: Crew, jobs: Sequence[Any], stop: Event) -> None:
+    # A batch comes back unfinished if it takes far longer than expected.
+    while jobs and not stop.is_set():
+        done = crew.call(work.compute, jobs, stop)
+        work.land(done)
+        jobs = jobs[len(done) :]

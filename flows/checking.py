@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import partial
 from threading import Event
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import pandas as pd
 
 from cbctt import __version__
-from cbctt.flows.batches import Work
 from cbctt.flows.console import say
 from cbctt.flows.plan import hash_key
+from cbctt.flows.records import instance_row
 from cbctt.flows.study import Feasibility, Study
+from cbctt.flows.work import Work, for_a_while
 from cbctt.models.classification import FOLDS, assign_folds
-from cbctt.solver.counts import count
 from cbctt.solver.errors import InputError
 from cbctt.solver.feasibility import check as checker
 from cbctt.solver.generator import Generator
@@ -25,6 +25,8 @@ from cbctt.warehouse.workspace import Workspace
 
 _PILOTS, _PILOT_SECONDS = 60, 10
 _SETUP_SECONDS = 0.01
+
+_Checked: TypeAlias = tuple[dict[str, object], VerdictRecord]
 
 
 class Check(NamedTuple):
@@ -86,15 +88,14 @@ def checking_work(workspace: Workspace, title: str, checks: Sequence[Check]) -> 
     known = known_verdicts(workspace, say) if checks else {}
     by_id = {each.member.check_id: each for each in checks}
     missing = [each for check_id, each in by_id.items() if check_id not in known]
+    land = partial(_land, workspace)
     seconds: list[float] = []
     while missing and len(seconds) < _PILOTS and sum(seconds) < _PILOT_SECONDS:
-        seconds += _check_batch(workspace, [missing.pop()], Event())
+        counts, record = _check(missing.pop(), Event())
+        land([(counts, record)])
+        seconds.append(record.cpu_seconds)
     mean = _SETUP_SECONDS + sum(seconds) / max(1, len(seconds))
-    return Work(title, partial(_check_batch, workspace), missing, [mean] * len(missing))
-
-
-def instance_row(instance: Instance) -> dict[str, object]:
-    return {"instance_id": instance.instance_id, **count(instance)._asdict()}
+    return Work(title, partial(for_a_while, _check), land, missing, [mean] * len(missing))
 
 
 def _fit_generators(instances: Sequence[Instance], folds: Sequence[int]) -> list[Generator]:
@@ -120,20 +121,15 @@ def _itself(instance: Instance) -> Instance:
     return instance
 
 
-def _check_batch(workspace: Workspace, checks: Sequence[Check], stop: Event) -> list[float]:
-    """Returns the CPU seconds of each check."""
-    counts, records = [], []
-    for each in checks:
-        if stop.is_set():
-            break
-        instance = each.make_instance()
-        verdict = checker.check(instance, each.seconds, each.seed, stop=stop)
-        if not stop.is_set():
-            counts.append(instance_row(instance))
-            records.append(_record(each, instance, verdict))
-    land_instances(workspace, counts)
-    land_verdicts(workspace, records)
-    return [record.cpu_seconds for record in records]
+def _check(check: Check, stop: Event) -> _Checked:
+    instance = check.make_instance()
+    verdict = checker.check(instance, check.seconds, check.seed, stop=stop)
+    return instance_row(instance), _record(check, instance, verdict)
+
+
+def _land(workspace: Workspace, checked: Sequence[_Checked]) -> None:
+    land_instances(workspace, [counts for counts, _ in checked])
+    land_verdicts(workspace, [record for _, record in checked])
 
 
 def _record(check: Check, instance: Instance, verdict: checker.Verdict) -> VerdictRecord:

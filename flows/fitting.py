@@ -8,8 +8,8 @@ from duckdb import DuckDBPyConnection
 
 from cbctt.flows.console import say
 from cbctt.flows.study import Study
-from cbctt.models import classification, regression
-from cbctt.warehouse.results import replace_results
+from cbctt.models import classification, comparison, regression
+from cbctt.warehouse.results import finish_study, replace_results
 
 _FOREST_SECONDS_PER_REPEAT, _FOREST_SECONDS_PER_ROW = 3.0, 0.001
 
@@ -24,8 +24,39 @@ def model_seconds(study: Study) -> float:
 
 def fit_models(connection: DuckDBPyConnection, study: Study, workers: int) -> None:
     """Replace the study's results. A part that the study lacks leaves its tables with no rows."""
-    _fit_regressions(connection, study)
+    fit_solver_models(connection, study.name, study.seed)
     _fit_feasibility_models(connection, study, workers)
+    finish_study(connection, study.name)
+
+
+def fit_solver_models(connection: DuckDBPyConnection, study: str, seed: int) -> None:
+    """The results that rest on a study's runs, which imports and drops change too."""
+
+    def read(sql: str) -> pd.DataFrame:
+        return connection.execute(sql, [study]).df()
+
+    networks = read("from marts.networks where study = ?")
+    performance = read("from marts.solver_performance where study = ?")
+    if has_both := not (networks.empty or performance.empty):
+        say("fitting the regressions")
+    results = regression.fit_regressions(
+        networks,
+        read(
+            "select network_id, feature, value from marts.landscape_features "
+            "where network_id in (select network_id from marts.networks where study = ?)"
+        ),
+        read(
+            "select instance_id, feature, value from marts.instance_features "
+            "where instance_id in (select instance_id from marts.study_instances where study = ?)"
+        ),
+        performance,
+        read("from marts.baseline_runs where study = ?"),
+        seed,
+    )
+    frames = _unless_absent(results._asdict(), has_both)
+    _store(connection, study, "regression", frames, regression.COMMENTS)
+    compared = comparison.compare_solvers(performance)
+    _store(connection, study, "comparison", compared._asdict(), comparison.COMMENTS)
 
 
 def _fit_feasibility_models(connection: DuckDBPyConnection, study: Study, workers: int) -> None:
@@ -47,31 +78,7 @@ def _fit_feasibility_models(connection: DuckDBPyConnection, study: Study, worker
         workers,
     )
     frames = _unless_absent(results._asdict(), bool(study.feasibility))
-    _store(connection, study, "feasibility", frames, classification.COMMENTS)
-
-
-def _fit_regressions(connection: DuckDBPyConnection, study: Study) -> None:
-    def read(sql: str) -> pd.DataFrame:
-        return connection.execute(sql, [study.name]).df()
-
-    if study.sampling and study.solving:
-        say("fitting the regressions")
-    results = regression.fit_regressions(
-        read("from marts.networks where study = ?"),
-        read(
-            "select network_id, feature, value from marts.landscape_features "
-            "where network_id in (select network_id from marts.networks where study = ?)"
-        ),
-        read(
-            "select instance_id, feature, value from marts.instance_features "
-            "where instance_id in (select instance_id from marts.study_instances where study = ?)"
-        ),
-        read("from marts.solver_performance where study = ?"),
-        read("from marts.baseline_runs where study = ?"),
-        study.seed,
-    )
-    frames = _unless_absent(results._asdict(), bool(study.sampling and study.solving))
-    _store(connection, study, "regression", frames, regression.COMMENTS)
+    _store(connection, study.name, "feasibility", frames, classification.COMMENTS)
 
 
 def _unless_absent(frames: Mapping[str, Any], is_wanted: bool) -> dict[str, pd.DataFrame]:
@@ -81,10 +88,10 @@ def _unless_absent(frames: Mapping[str, Any], is_wanted: bool) -> dict[str, pd.D
 
 def _store(
     connection: DuckDBPyConnection,
-    study: Study,
+    study: str,
     prefix: str,
     frames: Mapping[str, Any],
     comments: Mapping[str, str],
 ) -> None:
     for name, frame in frames.items():
-        replace_results(connection, f"{prefix}_{name}", study.name, frame, comments)
+        replace_results(connection, f"{prefix}_{name}", study, frame, comments)

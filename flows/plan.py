@@ -3,15 +3,17 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import cpuinfo
 
+from cbctt.flows.probe import probe_runs
 from cbctt.flows.study import MAX_RUNS, Study
 from cbctt.solver.instance import Instance
+from cbctt.solver.outside import OutsideSolver
 from cbctt.solver.search.algorithms import Algorithm, find_algorithm
 from cbctt.solver.search.budget import Budget
 from cbctt.solver.search.parameters import Parameters
@@ -25,10 +27,12 @@ _BASELINE_INDEX = _SEEDS_PER_STUDY - 1
 @dataclass(frozen=True)
 class Run:
     instance: Instance
-    algorithm: Algorithm
+    algorithm: Algorithm | OutsideSolver
     parameters: Parameters
     budget: Budget
     seed: int
+    cpu_model: str | None = None
+    """The processor that a budget in seconds is meant for."""
 
     @cached_property
     def series_id(self) -> str:
@@ -39,7 +43,7 @@ class Run:
             self.algorithm.version,
             _changed_settings(self.algorithm, self.parameters),
             self.seed,
-            cpu_model() if self.budget.unit == "seconds" else None,
+            self.cpu_model,
         )
 
     @cached_property
@@ -52,37 +56,64 @@ class Plan(NamedTuple):
     missing: list[Run]
 
 
-def plan_runs(study: Study, instances: Iterable[Instance], known: Iterable[KnownRun]) -> Plan:
+_Wanted: TypeAlias = tuple[str, int, Run]
+"""A run with its role and index."""
+
+
+@cache
+def cpu_model() -> str:
+    return str(cpuinfo.get_cpu_info().get("brand_raw", "unknown"))
+
+
+def plan_runs(
+    study: Study,
+    instances: Iterable[Instance],
+    known: Iterable[KnownRun],
+    outside: Mapping[str, OutsideSolver] | None = None,
+    workers_cpu: Callable[[], str] = cpu_model,
+) -> Plan:
     """Twins share runs, and a sampler run that exists serves any budget up to its own."""
-    series = defaultdict(list)
-    for each in sorted(known, key=lambda each: each.budget):
-        series[each.series_id].append(each)
-    plan = Plan([], [])
+    wanted = [*_wanted(study)]
+    is_timed = any(budget.unit == "seconds" for _, _, budget, _ in wanted)
+    cpus = {"seconds": workers_cpu() if is_timed else None}
+    runs: list[_Wanted] = []
     for instance in {instance.instance_id: instance for instance in instances}.values():
-        for role, name, budget, index in _wanted(study):
+        for role, name, budget, index in wanted:
+            algorithm = (outside or {}).get(name) or find_algorithm(name)
             seed = study.seed * _SEEDS_PER_STUDY + index
-            run = Run(instance, find_algorithm(name), study.parameters, budget, seed)
-            serving = [
-                each
-                for each in series[run.series_id]
-                if each.run_id == run.run_id or (role == "sampler" and each.budget > budget.amount)
-            ]
-            if not serving:
-                plan.missing.append(run)
-            run_id = serving[0].run_id if serving else run.run_id
-            plan.members.append(
-                StudyRun(instance.instance_id, run_id, role, index, budget.amount, budget.unit)
-            )
-    return plan
+            run = Run(instance, algorithm, study.parameters, budget, seed, cpus.get(budget.unit))
+            runs.append((role, index, run))
+        if study.solving:
+            runs += _probe(instance)
+    return _match(runs, known)
+
+
+def probe_plan(instance: Instance) -> Plan:
+    """The probe that each study with solvers makes of an instance."""
+    return _match(_probe(instance), ())
 
 
 def hash_key(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]
 
 
-@cache
-def cpu_model() -> str:
-    return str(cpuinfo.get_cpu_info().get("brand_raw", "unknown"))
+def _match(wanted: Iterable[_Wanted], known: Iterable[KnownRun]) -> Plan:
+    series = defaultdict(list)
+    for each in known:
+        series[each.series_id].append(each)
+    members, missing = [], {}
+    for role, index, run in wanted:
+        serving = [
+            each
+            for each in series[run.series_id]
+            if each.run_id == run.run_id or (role == "sampler" and each.budget > run.budget.amount)
+        ]
+        if not serving:
+            missing[run.run_id] = run
+        run_id = min(serving, key=lambda each: each.budget).run_id if serving else run.run_id
+        instance_id, budget = run.instance.instance_id, run.budget
+        members.append(StudyRun(instance_id, run_id, role, index, budget.amount, budget.unit))
+    return Plan(members, list(missing.values()))
 
 
 def _wanted(study: Study) -> Iterator[tuple[str, str, Budget, int]]:
@@ -95,12 +126,20 @@ def _wanted(study: Study) -> Iterator[tuple[str, str, Budget, int]]:
         for solver in solving.solvers:
             yield from (("solver", solver, solving.budget, i) for i in range(solving.runs))
             for budget in sampling.budgets if sampling else []:
-                yield "baseline", solver, budget, _BASELINE_INDEX
+                if budget.unit == "seconds" or solver not in study.solvers:
+                    yield "baseline", solver, budget, _BASELINE_INDEX
+
+
+def _probe(instance: Instance) -> Iterator[_Wanted]:
+    for index, (name, budget, seed) in enumerate(probe_runs(instance)):
+        yield "probe", index, Run(instance, find_algorithm(name), Parameters(), budget, seed)
 
 
 @cache
-def _changed_settings(algorithm: Algorithm, parameters: Parameters) -> list[tuple[str, str, float]]:
+def _changed_settings(algorithm: Algorithm | OutsideSolver, parameters: Parameters) -> object:
     """Defaults belong to the algorithm's version, so a new setting leaves old keys as they are."""
+    if isinstance(algorithm, OutsideSolver):
+        return algorithm.format, float(algorithm.grace_seconds)
     defaults = algorithm.settings(Parameters())
     return sorted(
         (part, name, float(value))

@@ -5,25 +5,32 @@ outlives a killed flow. This one has a session of its own and ends when its stan
 """
 
 import os
+import secrets
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from functools import cache
+
+SCHEDULER_PID = "CBCTT_SCHEDULER_PID"
 
 
 @cache
-def ensure_server() -> subprocess.Popen[str] | None:
+def ensure_server(is_scheduling: bool = False) -> subprocess.Popen[str] | None:
     """Start a server for the life of this process, unless `PREFECT_API_URL` names one.
 
     It returns at once: requests queue on the socket until the server is up.
     """
     if os.environ.get("PREFECT_API_URL"):
         return None
+    # Whoever can reach the server can make it run a flow, and so a command.
+    password = f"cbctt:{secrets.token_urlsafe(12)}"
     server = subprocess.Popen(
-        [sys.executable, "-P", __file__],
+        [sys.executable, "-P", __file__, *["--scheduling"] * is_scheduling],
+        env=os.environ | {"PREFECT_SERVER_API_AUTH_STRING": password},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
@@ -33,6 +40,7 @@ def ensure_server() -> subprocess.Popen[str] | None:
     port, home = server.stdout.readline().strip().split(" ", 1)
     os.environ.update(
         PREFECT_API_URL=f"http://127.0.0.1:{port}/api",
+        PREFECT_API_AUTH_STRING=password,
         PREFECT_HOME=home,
         PREFECT_API_REQUEST_TIMEOUT="300",
         no_proxy=f"127.0.0.1,{os.environ.get('no_proxy', '')}",
@@ -43,7 +51,20 @@ def ensure_server() -> subprocess.Popen[str] | None:
     return server
 
 
-def _serve() -> None:
+def end_with_scheduler() -> None:
+    """In a run that `cbctt serve` started: end this process when that one is gone."""
+    if (scheduler := os.getppid()) != int(os.environ.get(SCHEDULER_PID, -1)):
+        return
+
+    def watch() -> None:
+        while os.getppid() == scheduler:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _serve(is_scheduling: bool) -> None:
     listener = socket.create_server(("127.0.0.1", 0))
     home = tempfile.mkdtemp(prefix="cbctt-prefect-")
     print(listener.getsockname()[1], home, flush=True)
@@ -59,14 +80,17 @@ def _serve() -> None:
         PREFECT_SERVER_DATABASE_CONNECTION_URL=f"sqlite+aiosqlite:///{home}/prefect.db",
         PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
         PREFECT_SERVER_LOGGING_LEVEL="CRITICAL",
-        PREFECT_UI_ENABLED="false",
+        PREFECT_UI_ENABLED=str(is_scheduling),
+        PREFECT_UI_API_URL="/api",
+        PREFECT_UI_STATIC_DIRECTORY=f"{home}/ui",
+        PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT="false",
     )
     import uvicorn
     from prefect.server.api.server import create_app
 
-    app = create_app(ephemeral=True, final=True)
+    app = create_app(ephemeral=not is_scheduling, final=True)
     uvicorn.Server(uvicorn.Config(app, log_level="critical")).run([listener])
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve("--scheduling" in sys.argv)

@@ -2,84 +2,84 @@
 
 import json
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from functools import partial
+from itertools import groupby
 from threading import Event
 
-import numpy as np
-
-from cbctt import __version__
-from cbctt.flows.batches import Work
 from cbctt.flows.plan import Run, cpu_model
+from cbctt.flows.records import run_record
+from cbctt.flows.work import Work, for_a_while
+from cbctt.solver.errors import InputError
+from cbctt.solver.outside import OutsideSolver
+from cbctt.solver.result import Result
+from cbctt.solver.search.algorithms import Algorithm
 from cbctt.solver.search.budget import Budget
-from cbctt.solver.search.driver import Plateau
-from cbctt.solver.search.run import Result, load_kernels, run_search
+from cbctt.solver.search.run import load_kernels, run_search
 from cbctt.warehouse.landing import RunRecord, land_runs
 from cbctt.warehouse.workspace import Workspace
 
-_PLATEAU = np.dtype([(name, kind) for name, kind in Plateau.__annotations__.items()])
-_PILOTS = 16
+_PILOTS = 6
 _PILOT_BUDGET = Budget(0.04, "seconds")
 _SETUP_SECONDS = 0.003
 
 
 def searching_work(workspace: Workspace, runs: Sequence[Run]) -> Work:
-    for algorithm in {run.algorithm for run in runs}:
+    for algorithm in {run.algorithm for run in runs if isinstance(run.algorithm, Algorithm)}:
         load_kernels(algorithm)
-    pace = _seconds_per_iteration([run for run in runs if run.budget.unit == "iterations"])
+    paces = {
+        name: _seconds_per_iteration([*same])
+        for name, same in groupby(
+            sorted((run for run in runs if run.budget.unit == "iterations"), key=_name), _name
+        )
+    }
     seconds = [
-        _SETUP_SECONDS + run.budget.amount * (pace if run.budget.unit == "iterations" else 1)
+        _SETUP_SECONDS
+        + run.budget.amount * (paces[_name(run)] if run.budget.unit == "iterations" else 1)
         for run in runs
     ]
-    return Work("searching", partial(_search_batch, workspace), runs, seconds)
+    compute = partial(for_a_while, search)
+    return Work("searching", compute, partial(land_runs, workspace), runs, seconds)
+
+
+def search_batch(runs: Sequence[Run], stop: Event) -> list[RunRecord]:
+    return [search(run, stop) for run in runs]
+
+
+def search(run: Run, stop: Event) -> RunRecord:
+    if run.cpu_model not in (None, cpu_model()):
+        raise InputError(
+            f'a budget in seconds needs workers of one kind, but there are "{run.cpu_model}" '
+            f'and "{cpu_model()}"; use one kind of node, or budgets in iterations'
+        )
+    return run_record(
+        _result(run, run.budget, stop),
+        run_id=run.run_id,
+        series_id=run.series_id,
+        instance_id=run.instance.instance_id,
+        kind=run.algorithm.kind,
+        algorithm_version=str(run.algorithm.version),
+        parameters=json.dumps(run.algorithm.settings(run.parameters)),
+        budget=run.budget.amount,
+        budget_unit=run.budget.unit,
+        cpu_model=cpu_model(),
+    )
+
+
+def _name(run: Run) -> str:
+    return run.algorithm.name
+
+
+def _result(run: Run, budget: Budget, stop: Event) -> Result:
+    if isinstance(run.algorithm, OutsideSolver):
+        return run.algorithm.run(run.instance, budget.amount, run.seed, stop)
+    return run_search(run.instance, run.algorithm, budget, run.seed, run.parameters, stop)
 
 
 def _seconds_per_iteration(runs: Sequence[Run]) -> float:
     """The mean over brief pilots of a few of the runs."""
     paces = []
     for run in runs[:: len(runs) // _PILOTS + 1]:
-        pilot = run_search(run.instance, run.algorithm, _PILOT_BUDGET, run.seed, run.parameters)
-        if pilot.iterations:
+        pilot = _result(run, _PILOT_BUDGET, Event())
+        if pilot.iterations and pilot.cpu_seconds:
             paces.append((pilot.cpu_seconds - pilot.progress[0].cpu_seconds) / pilot.iterations)
     return sum(paces) / max(1, len(paces))
-
-
-def _search_batch(workspace: Workspace, runs: Sequence[Run], stop: Event) -> None:
-    records = []
-    for run in runs:
-        if stop.is_set():
-            break
-        result = run_search(run.instance, run.algorithm, run.budget, run.seed, run.parameters, stop)
-        if not stop.is_set():
-            records.append(_record(run, result))
-    land_runs(workspace, records)
-
-
-def _record(run: Run, result: Result) -> RunRecord:
-    is_solver = run.algorithm.kind == "solver"
-    return RunRecord(
-        run_id=run.run_id,
-        series_id=run.series_id,
-        instance_id=run.instance.instance_id,
-        kind=run.algorithm.kind,
-        algorithm=run.algorithm.name,
-        algorithm_version=str(run.algorithm.version),
-        parameters=json.dumps(run.algorithm.settings(run.parameters)),
-        seed=run.seed,
-        budget=run.budget.amount,
-        budget_unit=run.budget.unit,
-        cpu_model=cpu_model(),
-        product_version=__version__,
-        finished_at=datetime.now(UTC),
-        is_feasible=result.is_feasible,
-        outcome="feasible" if result.is_feasible else "no_timetable",
-        message=result.reason,
-        first_cost=result.first_cost,
-        cost=result.cost,
-        iterations=result.iterations,
-        cpu_seconds=result.cpu_seconds,
-        timetable=result.timetable if is_solver else None,
-        progress=result.progress if is_solver else None,
-        plateaus=np.array(list(result.plateaus), _PLATEAU),
-        **(result.validation.costs if result.validation else {}),
-    )

@@ -4,24 +4,15 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from cbctt.flows.public import FAMILIES, fetched_family
 from cbctt.solver.errors import InputError
 from cbctt.solver.formats.instance_reader import read_instance
-from cbctt.solver.formats.instance_writer import write_instance
-from cbctt.solver.formats.text import make_folder
+from cbctt.solver.formats.instance_writer import format_instance
 from cbctt.solver.instance import Instance
 from cbctt.solver.synthetic import make_impossible_instances, make_synthetic_instances
+from cbctt.warehouse import durable
 
 SYNTHETIC = "synthetic"
-_PUBLIC_FAMILIES = (
-    "dds",
-    "easyacademy",
-    "erlangen",
-    "itc2007",
-    "prishtina",
-    "test",
-    "udine",
-    "uumcas",
-)
 _SUFFIXES = (".ctt", ".ectt")
 
 
@@ -41,11 +32,8 @@ def resolve_source(source: str, base: Path) -> str:
         return str(path)
     if source == SYNTHETIC:
         return source
-    if source in _PUBLIC_FAMILIES:
-        raise InputError(
-            f'the public instances "{source}" do not come with cbctt; '
-            "name a folder that holds them with --instances"
-        )
+    if source.lower() in FAMILIES:
+        return str(fetched_family(source.lower()))
     raise InputError("there is no such file or folder", path)
 
 
@@ -73,29 +61,32 @@ def read_sources(sources: Collection[str], exclude: Collection[str], home: Path)
 
 
 def instance_files(sources: Collection[str], home: Path) -> list[Path]:
-    """Each file once. Folders are searched to any depth, but for what is hidden."""
+    """Each file once."""
     paths = list(dict.fromkeys(path for source in sources for path in _files(source, home)))
     if not paths:
         raise InputError(f"there is no .ctt or .ectt file in {', '.join(sources)}")
     return paths
 
 
+def files_in(source: Path, suffixes: Collection[str]) -> Iterator[Path]:
+    """A file itself, or a folder's files of those kinds, to any depth but for what is hidden."""
+    if not source.is_dir():
+        yield source
+    for path in sorted(source.rglob("*")):
+        is_hidden = any(part.startswith(".") for part in path.relative_to(source).parts)
+        if path.suffix.lower() in suffixes and not is_hidden and not path.is_dir():
+            yield path
+
+
 def _files(source: str, home: Path) -> Iterator[Path]:
     if source == SYNTHETIC:
-        yield from _write_synthetic(home / SYNTHETIC)
-    elif Path(source).is_dir():
-        for path in sorted(Path(source).rglob("*")):
-            is_hidden = any(part.startswith(".") for part in path.relative_to(source).parts)
-            if path.suffix.lower() in _SUFFIXES and not is_hidden and not path.is_dir():
-                yield path
-    else:
-        yield Path(source)
+        return _write_synthetic(home / SYNTHETIC)
+    return files_in(Path(source), _SUFFIXES)
 
 
 def _write_synthetic(folder: Path) -> Iterator[Path]:
-    make_folder(folder)
     for instance in make_synthetic_instances() + make_impossible_instances():
         path = folder / f"{instance.name}.ectt"
         if not path.exists():
-            write_instance(instance, path)
+            durable.write_text(path, format_instance(instance))
         yield path

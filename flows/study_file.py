@@ -11,11 +11,15 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from cbctt.flows.sources import resolve_source
-from cbctt.flows.study import Study
+from cbctt.flows.study import MisplacedError, Study
 from cbctt.solver.errors import InputError, suggest
 from cbctt.solver.formats.text import read_text
 
 BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("studies").glob("*.toml"))}
+
+
+def study_path(study: str | PathLike[str]) -> Path:
+    return BUILT_IN.get(str(study), Path(study))
 
 
 def read_study(study: str | PathLike[str], instances: Sequence[str | PathLike[str]] = ()) -> Study:
@@ -23,7 +27,17 @@ def read_study(study: str | PathLike[str], instances: Sequence[str | PathLike[st
 
     Paths in the file are relative to the file, and come back absolute.
     """
-    path = BUILT_IN.get(str(study), Path(study))
+    path, parsed = study_path(study), parse_study(study, instances)
+    if path == BUILT_IN["demo"] and not instances:
+        return parsed  # Its family is never a folder that happens to have the same name.
+    base = Path() if instances or path in BUILT_IN.values() else path.parent
+    sources = [resolve_source(source, base) for source in parsed.instances]
+    return parsed.model_copy(update={"instances": sources})
+
+
+def parse_study(study: str | PathLike[str], instances: Sequence[str | PathLike[str]] = ()) -> Study:
+    """A study as its file has it, whether or not its instances are at hand."""
+    path = study_path(study)
     if not path.suffix and not path.is_file():
         hint = suggest(str(study), BUILT_IN) or f"; the built-in ones are {', '.join(BUILT_IN)}"
         raise InputError(f'there is no study "{study}"{hint}')
@@ -40,17 +54,14 @@ def read_study(study: str | PathLike[str], instances: Sequence[str | PathLike[st
     if instances:
         table["instances"] = [str(each) for each in instances]
     try:
-        parsed = Study.model_validate(table)
+        return Study.model_validate(table)
     except ValidationError as error:
         # A misspelt key also shows as a missing one, and is the better clue.
         first = min(error.errors(), key=lambda each: each["type"] == "missing")
-        keys = [key for key in first["loc"] if isinstance(key, str)]
+        fault = first.get("ctx", {}).get("error")
+        place = fault.keys if isinstance(fault, MisplacedError) else first["loc"]
+        keys = [key for key in place if isinstance(key, str)]
         raise InputError(_explain(first, keys), path, _find_line(text, keys)) from None
-    if path == BUILT_IN["demo"] and not instances:
-        return parsed  # Its family is never a folder that happens to have the same name.
-    base = Path() if instances or path in BUILT_IN.values() else path.parent
-    sources = [resolve_source(source, base) for source in parsed.instances]
-    return parsed.model_copy(update={"instances": sources})
 
 
 def _explain(error: ErrorDetails, keys: list[str]) -> str:
@@ -61,15 +72,16 @@ def _explain(error: ErrorDetails, keys: list[str]) -> str:
         return f'unknown key "{name}"{hint}'
     if error["type"] == "missing":
         return f'the key "{name}" is missing'
-    return f"{name}: {error['msg'].removeprefix('Value error, ')}"
+    cause = error["msg"].removeprefix("Value error, ")
+    return f"{name}: {cause}" if error["loc"] else cause
 
 
 def _known_keys(tables: list[str]) -> list[str]:
     root = schema = Study.model_json_schema()
     for table in tables:
-        entry = schema["properties"][table]
-        reference = entry.get("anyOf", [entry])[0]["$ref"]
-        schema = root["$defs"][reference.rpartition("/")[2]]
+        schema = schema.get("properties", {}).get(table) or schema["additionalProperties"]
+        if reference := schema.get("anyOf", [schema])[0].get("$ref"):
+            schema = root["$defs"][reference.rpartition("/")[2]]
     return list(schema["properties"])
 
 

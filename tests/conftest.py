@@ -2,12 +2,36 @@ import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
+
+from tests.command import Command
 
 settings.register_profile("seeded", deadline=None, derandomize=True, database=None)
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+SMALL_DEMO = """
+name = "demo"
+instances = ["synthetic"]
+
+[sampling]
+runs = 3
+iterations = [20_000, 40_000]
+
+[solving]
+runs = 2
+iterations = 100_000
+
+[feasibility]
+generate = 90
+seconds = 0.1
+repeats = 1
+
+[parameters.hill_climbing]
+max_idle = 1_000
+"""
 
 
 @pytest.fixture(scope="session")
@@ -18,3 +42,21 @@ def shared():
             pytest.fail(f"{SHARED} is missing, and tests may not skip in CI")
         pytest.skip(f"needs the public instances in {SHARED}")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def cbctt():
+    return Command()
+
+
+@pytest.fixture(scope="session")
+def demo(cbctt, tmp_path_factory, worker_id):
+    """A workspace in which a small version of the demo has run. Tests only read it."""
+    base = tmp_path_factory.getbasetemp()
+    root = (base if worker_id == "master" else base.parent) / "demo"
+    root.mkdir(exist_ok=True)
+    with FileLock(root.with_suffix(".lock")):
+        if not (root / "warehouse.duckdb").exists():
+            (root / "small.toml").write_text(SMALL_DEMO)
+            cbctt("run", "small.toml", cwd=root)
+    return root

@@ -46,7 +46,9 @@ def connect(database: Path, *, read_only: bool) -> DuckDBPyConnection:
         connection.close()
         # DuckDB has no exception class for either conflict.
         if "Could not set lock" in str(error) or "file handle conflict" in str(error):
-            raise WarehouseBusyError(f"another client holds the warehouse open: {error}") from error
+            raise WarehouseBusyError(
+                f"another client holds {database.name} open: {error}"
+            ) from error
         raise WarehouseError(f"cannot open {database}: {error}") from error
     return connection
 

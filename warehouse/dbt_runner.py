@@ -6,7 +6,8 @@ from pathlib import Path
 
 from cbctt.warehouse.connection import read, require_warehouse
 from cbctt.warehouse.dbt_process import call_dbt
-from cbctt.warehouse.publishing import exclusive, publish
+from cbctt.warehouse.marts import write_with_dbt
+from cbctt.warehouse.releasing import release
 from cbctt.warehouse.workspace import Workspace
 
 _WRITING = {"build", "clone", "retry", "run", "run-operation", "seed", "snapshot"}
@@ -15,6 +16,7 @@ _READING = {"compile", "debug", "docs", "list", "ls", "parse", "show", "source",
 
 class _DbtFailedError(Exception):
     def __init__(self, code: int) -> None:
+        super().__init__("dbt failed, so the warehouse is unchanged")
         self.code = code
 
 
@@ -31,15 +33,15 @@ def run_dbt(workspace: Workspace, args: Sequence[str]) -> int:
         return call_dbt(workspace, workspace.database, "read", args)
 
     def build(draft: Path) -> None:
-        if code := call_dbt(workspace, draft, "write", args):
+        code, _ = write_with_dbt(workspace, draft, args)
+        if code:
             raise _DbtFailedError(code)
 
     require_warehouse(workspace)
     try:
-        with exclusive(workspace, _say):
-            publish(workspace, build, _say)
+        release(workspace, build, _say)
     except _DbtFailedError as failure:
-        _say("dbt failed, so the warehouse is unchanged")
+        _say(str(failure))
         return failure.code
     return 0
 

@@ -11,6 +11,10 @@ class WarehouseBusyError(WarehouseError):
     """A client holds the warehouse open in a way that shuts others out."""
 
 
+class NotStoredError(WarehouseError):
+    """A command names something that the warehouse does not hold."""
+
+
 class DataTestError(WarehouseError):
     """A build failed its data tests, and was not published."""
 

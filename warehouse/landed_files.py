@@ -2,6 +2,7 @@
 
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,6 +11,8 @@ import pyarrow.parquet as pq
 from cbctt.warehouse import durable
 from cbctt.warehouse.errors import WarehouseError
 from cbctt.warehouse.workspace import Workspace
+
+_ABANDONED_SECONDS = 3_600
 
 
 class UnreadableFileError(WarehouseError):
@@ -34,6 +37,14 @@ def write(workspace: Workspace, table: str, rows: pa.Table) -> None:
 def pending(workspace: Workspace, table: str) -> list[Path]:
     """The files that wait to be loaded into `raw.<table>`, oldest first."""
     return sorted((workspace.landing / table).glob("*.parquet"))
+
+
+def delete_abandoned(workspace: Workspace) -> None:
+    """Delete the files that killed processes left half written."""
+    for path in workspace.landing.glob("*/*.partial"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                path.unlink()
 
 
 def read(path: Path) -> pa.Table:

@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 from cbctt.warehouse import landed_files
 from cbctt.warehouse.workspace import Workspace
 
+IMPORTS_ONLY = "null"
+"""The definition of a study that has no file, and consists of imports."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class RunRecord:

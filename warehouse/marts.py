@@ -2,10 +2,14 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+
+from duckdb import DuckDBPyConnection
 
 from cbctt.warehouse.connection import connect
 from cbctt.warehouse.dbt_process import PROJECT, call_dbt, target_path
@@ -26,52 +30,61 @@ _BUILD = (
 
 def build_marts(workspace: Workspace, draft: Path) -> None:
     """Bring the marts in `draft` up to date with its raw schema."""
-    args = [*_BUILD, "--full-refresh"] if _record_definitions(draft) else [*_BUILD]
-    results = target_path(workspace, "write") / "run_results.json"
-    results.unlink(missing_ok=True)
+    with connect(draft, read_only=False) as connection:
+        # An incremental model keeps its old rows, which is wrong once their definition has changed.
+        args = [*_BUILD] if has_current_definitions(connection) else [*_BUILD, "--full-refresh"]
+        connection.execute(
+            "insert into raw.refreshes values (?, ?)",
+            [datetime.now(UTC).replace(tzinfo=None), _definitions_hash()],
+        )
     log = workspace.dbt / "logs" / "refresh.log"
     log.parent.mkdir(parents=True, exist_ok=True)
     with log.open("w", encoding="utf-8") as output:
-        if call_dbt(workspace, draft, "write", args, output) == 0:
-            return
-
-    nodes = json.loads(results.read_bytes())["results"] if results.exists() else []
-    if failed := [node for node in nodes if node["status"] == "fail"]:
-        raise DataTestError(
-            "\n".join(
-                [
-                    "data tests failed, so the warehouse is unchanged",
-                    *(_describe(draft, node) for node in failed),
-                    f"Rows that were not published are still in {workspace.landing}",
-                ]
-            ),
-            [_name(node) for node in failed],
-        )
-    errors = [node["message"] for node in nodes if node["status"] == "error"]
-    detail = errors or log.read_text(encoding="utf-8", errors="replace").splitlines()[-15:]
-    raise WarehouseError("\n".join([f"dbt failed; its output is in {log}", *detail]))
+        code, nodes = write_with_dbt(workspace, draft, args, output)
+    if code:
+        errors = [node["message"] for node in nodes if node["status"] == "error"]
+        detail = errors or log.read_text(encoding="utf-8", errors="replace").splitlines()[-15:]
+        raise WarehouseError("\n".join([f"dbt failed; its output is in {log}", *detail]))
 
 
-def _record_definitions(draft: Path) -> bool:
-    """Record what this build is made by, and tell whether the last was made by something else.
+def write_with_dbt(
+    workspace: Workspace, draft: Path, args: Sequence[str], output: IO[str] | None = None
+) -> tuple[int, list[dict[str, Any]]]:
+    """dbt's exit code and its result for each node. Failed data tests raise, with their rows."""
+    results = target_path(workspace, "write") / "run_results.json"
+    results.unlink(missing_ok=True)
+    if (code := call_dbt(workspace, draft, "write", args, output)) == 0:
+        return code, []
+    nodes = []
+    # dbt may have ended before or while it wrote them, on a full disk for one.
+    with suppress(FileNotFoundError, json.JSONDecodeError):
+        nodes = json.loads(results.read_bytes())["results"]
+    failed = [n for n in nodes if n["status"] == "fail" and n["unique_id"].startswith("test.")]
+    if not failed:
+        return code, nodes
+    lines = [
+        "data tests failed, so the warehouse is unchanged",
+        *(_describe(draft, node) for node in failed),
+        "`cbctt drop` deletes the runs, instances or studies at fault",
+    ]
+    raise DataTestError("\n".join(lines), [_name(node) for node in failed])
 
-    An incremental model keeps its old rows, which is wrong once their definition has changed.
-    """
+
+def has_current_definitions(connection: DuckDBPyConnection) -> bool:
+    """Whether the last build was made by this version's dbt project."""
+    [(last,)] = connection.execute(
+        "select arg_max(definitions_hash, rowid) from raw.refreshes"
+    ).fetchall()
+    return bool(last == _definitions_hash())
+
+
+def _definitions_hash() -> str:
     digest = hashlib.sha256(version("cbctt").encode())
-    for path in sorted(
-        [*PROJECT.glob("macros/*"), *PROJECT.glob("seeds/*"), *PROJECT.glob("models/*/*")]
-    ):
-        if path.is_file():
-            digest.update(path.read_bytes())
-    with connect(draft, read_only=False) as connection:
-        [(last,)] = connection.execute(
-            "select arg_max(definitions_hash, rowid) from raw.refreshes"
-        ).fetchall()
-        connection.execute(
-            "insert into raw.refreshes values (?, ?)",
-            [datetime.now(UTC).replace(tzinfo=None), digest.hexdigest()],
-        )
-    return bool(last != digest.hexdigest())
+    for pattern in ("macros/*", "seeds/*", "models/*/*"):
+        for path in sorted(PROJECT.glob(pattern)):
+            if path.is_file():
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def _name(node: dict[str, Any]) -> str:

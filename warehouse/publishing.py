@@ -11,11 +11,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from filelock import FileLock, Timeout
-
 from cbctt.warehouse import durable
 from cbctt.warehouse.connection import Say, connect, read, when_free
-from cbctt.warehouse.schema import migrate
 from cbctt.warehouse.workspace import Workspace
 
 T = TypeVar("T")
@@ -30,32 +27,14 @@ class _Stamp(NamedTuple):
     has_wal: bool
 
 
-@contextmanager
-def exclusive(workspace: Workspace, say: Say) -> Iterator[None]:
-    """Hold the workspace's lock, which admits one publisher at a time."""
-    workspace.state.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(workspace.lock)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        say("waiting for another refresh of this workspace")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
-
-
 def publish(workspace: Workspace, build: Callable[[Path], T], say: Say) -> T:
-    """Call `build` on a migrated copy of the warehouse, and publish the copy unless it raises.
+    """Call `build` on a copy of the database, and publish the copy unless it raises.
 
-    The caller holds `exclusive`. If a client writes meanwhile, `build` runs again on a new copy.
+    The caller holds the workspace's lock. If a client writes meanwhile, `build` runs again.
     """
     while True:
         with _draft(workspace) as draft:
             stamp = _copy(workspace, draft, say)
-            with connect(draft, read_only=False) as connection:
-                migrate(connection)
             result = build(draft)
             _checkpoint(draft, say)
             with _unwritable(workspace, say):

@@ -3,19 +3,22 @@
 import logging
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-import duckdb
 from duckdb import DuckDBPyConnection
 
-from cbctt.warehouse.connection import Say, connect
-from cbctt.warehouse.errors import WarehouseError
-from cbctt.warehouse.loading import Load, SetAside, load
-from cbctt.warehouse.marts import build_marts
-from cbctt.warehouse.publishing import exclusive, publish
+from cbctt.warehouse import landed_files
+from cbctt.warehouse.connection import Say, connect, read, when_free
+from cbctt.warehouse.dashboard import is_dashboard_current
+from cbctt.warehouse.loading import LOADERS, Load, SetAside, load
+from cbctt.warehouse.marts import build_marts, has_current_definitions
+from cbctt.warehouse.releasing import release
+from cbctt.warehouse.status import last_refresh
 from cbctt.warehouse.workspace import Workspace
 
 log = logging.getLogger(__name__)
+
+Step: TypeAlias = Callable[[DuckDBPyConnection], object]
 
 
 class Refresh(NamedTuple):
@@ -25,20 +28,20 @@ class Refresh(NamedTuple):
 
 
 def refresh(
-    workspace: Workspace,
-    fit: Callable[[DuckDBPyConnection], None] | None = None,
-    say: Say = log.info,
+    workspace: Workspace, fit: Step | None = None, say: Say = log.info, edit: Step | None = None
 ) -> Refresh:
-    """Load, build the marts, test them and call `fit`, all on a copy; then publish the copy.
+    """Load, call `edit`, build the marts, test them and call `fit`, on a copy; then publish it.
 
     On any error the warehouse and the landed files stay as they were, except for files that
-    were set aside. `fit` is called again if a client's write forces a second build.
+    were set aside. The steps are called again if a client's write forces a second build.
     """
     set_aside: list[SetAside] = []
 
     def build(draft: Path) -> Load:
         with connect(draft, read_only=False) as connection:
             loaded = load(workspace, connection, say)
+            if edit is not None:
+                edit(connection)
         set_aside.extend(loaded.set_aside)
         say("building and testing the marts")
         build_marts(workspace, draft)
@@ -47,12 +50,23 @@ def refresh(
                 fit(connection)
         return loaded
 
-    try:
-        with exclusive(workspace, say):
-            loaded = publish(workspace, build, say)
-            # Oldest first: after a crash here, no study's old membership outlives its new one.
-            for path in loaded.files:
-                path.unlink(missing_ok=True)
-    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
-        raise WarehouseError(f"cannot refresh {workspace.database}: {error}") from error
-    return Refresh(loaded.rows, tuple(set_aside))
+    def clear(loaded: Load) -> None:
+        # Oldest first: after a crash here, no study's old membership outlives its new one.
+        for path in loaded.files:
+            path.unlink(missing_ok=True)
+        landed_files.delete_abandoned(workspace)
+
+    return Refresh(release(workspace, build, say, clear).rows, tuple(set_aside))
+
+
+def is_up_to_date(workspace: Workspace, say: Say) -> bool:
+    """Whether a refresh would change nothing."""
+    if (
+        not workspace.database.exists()
+        or any(landed_files.pending(workspace, table) for table in LOADERS)
+        or last_refresh(workspace)["error"]
+        or not is_dashboard_current(workspace)
+    ):
+        return False
+    with when_free(lambda: read(workspace), say) as connection:
+        return has_current_definitions(connection)

@@ -1,6 +1,7 @@
 """Store what the models found, beside the marts that they read."""
 
 from collections.abc import Mapping
+from datetime import UTC, datetime
 
 import pandas as pd
 import pyarrow as pa
@@ -8,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from cbctt.warehouse.quoting import identifier, literal
 
-_STUDY_COMMENT = "The study's name."
+STUDY_COMMENT = "The study's name."
 
 
 def replace_results(
@@ -34,13 +35,19 @@ def replace_results(
         connection.execute(f"insert into {target} by name from new_results")
     finally:
         connection.unregister("new_results")
-    for column, comment in {"study": _STUDY_COMMENT, **comments}.items():
+    for column, comment in {"study": STUDY_COMMENT, **comments}.items():
         if column in rows.column_names:
             connection.execute(
                 f"comment on column {target}.{identifier(column)} is {literal(comment)}"
             )
     if description is not None:
         connection.execute(f"comment on table {target} is {literal(description)}")
+
+
+def finish_study(connection: DuckDBPyConnection, study: str) -> None:
+    """Record that the study's results are those of its present membership."""
+    now = datetime.now(UTC).replace(tzinfo=None)
+    connection.execute("update raw.studies set finished_at = ? where study = ?", [now, study])
 
 
 def _as_arrow(frame: pd.DataFrame) -> pa.Table:

@@ -8,7 +8,7 @@ from cbctt.warehouse.errors import WarehouseError
 
 @dataclass(frozen=True)
 class Workspace:
-    """A folder with a warehouse. Everything else that it needs lies under `.cbctt/`."""
+    """A folder with a warehouse. What is not meant for users lies under `.cbctt/`."""
 
     root: Path
 
@@ -24,6 +24,11 @@ class Workspace:
         return self.root / "warehouse.duckdb"
 
     @property
+    def parquet(self) -> Path:
+        """The marts and results, a file each."""
+        return self.root / "parquet"
+
+    @property
     def state(self) -> Path:
         return self.root / ".cbctt"
 
@@ -36,6 +41,10 @@ class Workspace:
     def set_aside(self) -> Path:
         """Landed files that could not be loaded."""
         return self.state / "set-aside"
+
+    @property
+    def status(self) -> Path:
+        return self.state / "status"
 
     @property
     def lock(self) -> Path:

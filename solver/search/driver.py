@@ -7,7 +7,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from functools import cached_property
 from threading import Event
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from cbctt.solver.kernels.state import (
     to_timetable,
 )
 from cbctt.solver.kernels.walk import Rule, walk
+from cbctt.solver.result import Plateau, Progress
 from cbctt.solver.search.budget import Budget
 from cbctt.solver.search.parameters import Construction
 from cbctt.solver.timetable import Timetable
@@ -34,23 +35,6 @@ from cbctt.solver.validator import validate
 _CHUNK_SECONDS = 0.01
 _SMALLEST_CHUNK = 64
 _CHECKPOINT_GROWTH = 1.1
-
-
-class Progress(NamedTuple):
-    """The best cost so far."""
-
-    iterations: int
-    cpu_seconds: float
-    cost: int
-
-
-class Plateau(NamedTuple):
-    position: int
-    cost: int
-    size: int
-    iterations: int
-    cpu_seconds: float
-    timetable_hash: int
 
 
 Step: TypeAlias = Callable[[int], bool]

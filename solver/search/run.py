@@ -1,47 +1,18 @@
 """One validated run of a solver or a sampler on an instance."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cache
 from threading import Event
 
 from cbctt.solver.feasibility.screening import screen
 from cbctt.solver.instance import Course, Instance, Room
+from cbctt.solver.result import Result
 from cbctt.solver.search.algorithms import Algorithm
 from cbctt.solver.search.budget import Budget
-from cbctt.solver.search.driver import Plateau, Progress, Search, SearchEndedError
+from cbctt.solver.search.driver import Search, SearchEndedError
 from cbctt.solver.search.parameters import Parameters
 from cbctt.solver.timetable import Timetable
-from cbctt.solver.validator import Validation, validate
-
-
-@dataclass(frozen=True)
-class Result:
-    algorithm: str
-    seed: int
-    iterations: int
-    cpu_seconds: float
-    timetable: Timetable | None = field(default=None, repr=False)
-    """The best timetable found, if any was."""
-    validation: Validation | None = None
-    reason: str | None = None
-    """Why there is no timetable."""
-    progress: tuple[Progress, ...] = field(default=(), repr=False)
-    plateaus: tuple[Plateau, ...] = field(default=(), repr=False)
-    """What a sampler recorded."""
-
-    @property
-    def is_feasible(self) -> bool:
-        return self.timetable is not None
-
-    @property
-    def cost(self) -> int | None:
-        return self.validation.cost if self.validation else None
-
-    @property
-    def first_cost(self) -> int | None:
-        """The cost of the constructed timetable."""
-        return self.progress[0].cost if self.progress else None
+from cbctt.solver.validator import validate
 
 
 def run_search(

@@ -9,10 +9,11 @@ from threading import Event
 
 from cbctt.solver.errors import InputError
 from cbctt.solver.instance import Instance
+from cbctt.solver.result import Result
 from cbctt.solver.search.algorithms import find_algorithm
 from cbctt.solver.search.budget import Budget
 from cbctt.solver.search.parameters import Parameters
-from cbctt.solver.search.run import Result, run_search
+from cbctt.solver.search.run import run_search
 from cbctt.solver.timetable import Timetable
 from cbctt.solver.validator import HARD_CONSTRAINTS, validate
 
@@ -64,8 +65,8 @@ def solve(
     return replace(
         min(results, key=_cost),
         seed=seed,
-        iterations=sum(result.iterations for result in results),
-        cpu_seconds=sum(result.cpu_seconds for result in results),
+        iterations=sum(result.iterations or 0 for result in results),
+        cpu_seconds=sum(result.cpu_seconds or 0 for result in results),
     )
 
 

@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cbctt.flows.generating import generate as generate
+    from cbctt.flows.importing import import_timetables as import_timetables
+    from cbctt.flows.importing import import_traces as import_traces
     from cbctt.flows.launch import run_study as run_study
+    from cbctt.flows.public import fetch as fetch
     from cbctt.solver.errors import InputError as InputError
     from cbctt.solver.feasibility.check import check as check
     from cbctt.solver.formats.instance_reader import read_instance as read_instance
@@ -27,7 +30,10 @@ _HOMES = {
     "Instance": "solver.instance",
     "Parameters": "solver.search.parameters",
     "check": "solver.feasibility.check",
+    "fetch": "flows.public",
     "generate": "flows.generating",
+    "import_timetables": "flows.importing",
+    "import_traces": "flows.importing",
     "read_instance": "solver.formats.instance_reader",
     "read_timetable": "solver.formats.timetable_file",
     "run_study": "flows.launch",

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from cbctt.flows.dropping import drop_and_refresh
 from cbctt.warehouse.connection import connect, read
 from cbctt.warehouse.dbt_process import PROJECT
 from cbctt.warehouse.dbt_runner import run_dbt
@@ -16,6 +17,7 @@ from cbctt.warehouse.landing import land_runs, land_study
 from cbctt.warehouse.query import query
 from cbctt.warehouse.refresh import refresh
 from cbctt.warehouse.results import replace_results
+from cbctt.warehouse.status import read_status
 from cbctt.warehouse.workspace import Workspace
 from tests.dbt import sample
 from tests.warehouse.records import solver_run, study
@@ -94,7 +96,7 @@ def test_old_networks_are_rebuilt_only_after_their_definitions_change(copy, has_
     assert capfd.readouterr() == ("", "")
 
 
-def test_a_failed_data_test_names_its_rows_and_publishes_nothing(copy):
+def test_a_failed_data_test_names_its_rows_and_publishes_nothing_until_they_are_dropped(copy):
     before = copy.database.read_bytes()
     land_runs(copy, [solver_run("miscounted", compactness_cost=4)])
 
@@ -104,6 +106,10 @@ def test_a_failed_data_test_names_its_rows_and_publishes_nothing(copy):
     assert raised.value.tests == ("costs_equal_their_weighted_parts",)
     assert copy.database.read_bytes() == before
     assert len(list(copy.landing.rglob("*.parquet"))) == 1
+
+    assert drop_and_refresh(copy, "run", ["miscounted"]) == 1
+    assert read_status(copy)["is_healthy"]
+    assert not list(copy.landing.rglob("*.parquet"))
 
 
 def test_a_study_builds_before_any_run_has_finished(tmp_path):

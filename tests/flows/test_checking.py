@@ -18,7 +18,7 @@ STUDY = Study(name="any", instances="any", seed=4, feasibility={"generate": 9, "
 def checked(tmp_path):
     workspace, checks = Workspace(tmp_path), real_checks(STUDY, INSTANCES)
     work = checking_work(workspace, "checking", checks)
-    work.do(work.jobs, Event())
+    work.land(work.compute(work.jobs, Event()))
     return workspace, checks
 
 
@@ -46,8 +46,7 @@ def test_a_stopped_check_is_not_stored(checked, tmp_path):
     _, checks = checked
     workspace, stop = Workspace(tmp_path / "other"), Event()
     stop.set()
-    checking_work(workspace, "checking", []).do(checks, stop)
-    assert not known_verdicts(workspace)
+    assert not checking_work(workspace, "checking", []).compute(checks, stop)
 
 
 def test_one_instance_is_checked_though_nothing_can_be_generated_from_it(checked):

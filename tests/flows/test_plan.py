@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-from cbctt.flows import plan
 from cbctt.flows.plan import plan_runs
 from cbctt.flows.study import Study
 from cbctt.solver.synthetic import make_synthetic_instances
@@ -9,10 +8,12 @@ from cbctt.warehouse.inventory import KnownRun
 FIRST, SECOND, *_ = make_synthetic_instances()
 
 
-def missing(instances=(FIRST,), known=(), **tables):
+def missing(instances=(FIRST,), known=(), cpu="any", **tables):
     study = Study(name="any", instances=["any"], **tables)
     stored = [KnownRun(run.run_id, run.series_id, run.budget.amount) for run in known]
-    return plan_runs(study, instances, stored).missing
+    plan = plan_runs(study, instances, stored, workers_cpu=lambda: cpu)
+    probes = {member.run_id for member in plan.members if member.role == "probe"}
+    return [run for run in plan.missing if run.run_id not in probes]
 
 
 def test_one_sampler_run_serves_every_budget_and_each_has_a_baseline():
@@ -54,10 +55,8 @@ def test_a_parameter_renews_only_the_runs_that_read_it():
     assert [run.algorithm.name for run in runs] == ["hls", "hls_strict"]
 
 
-def test_another_cpu_renews_only_runs_in_seconds(monkeypatch):
+def test_another_cpu_renews_only_runs_in_seconds():
     tables = {"sampling": {"runs": 1, "iterations": 5}, "solving": {"runs": 1, "seconds": 5}}
-    monkeypatch.setattr(plan, "cpu_model", lambda: "old")
     known = missing(**tables)
     assert not missing(known=known, **tables)
-    monkeypatch.setattr(plan, "cpu_model", lambda: "new")
-    assert [run.budget.unit for run in missing(known=known, **tables)] == ["seconds"] * 3
+    assert [run.budget.unit for run in missing([FIRST], known, "new", **tables)] == ["seconds"] * 3

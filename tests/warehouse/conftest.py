@@ -50,8 +50,8 @@ def client(workspace):
     """Connects clients to the workspace, and sees them off."""
     clients = []
 
-    def connect(*, read_only):
-        clients.append(Client(workspace.database, read_only))
+    def connect(*, read_only, database=workspace.database):
+        clients.append(Client(database, read_only))
         return clients[-1]
 
     yield connect

@@ -16,22 +16,13 @@ from cbctt.warehouse.errors import WarehouseError
 from cbctt.warehouse.inventory import known_runs
 from cbctt.warehouse.landing import land_runs
 from cbctt.warehouse.loading import load
-from cbctt.warehouse.publishing import exclusive, publish
+from cbctt.warehouse.publishing import publish
 from cbctt.warehouse.query import query
 from cbctt.warehouse.refresh import refresh
 from cbctt.warehouse.schema import FORMAT_VERSION
 from cbctt.warehouse.workspace import Workspace
+from tests.warehouse.changing import change
 from tests.warehouse.records import solver_run
-
-
-def change(workspace, sql, meanwhile=lambda: None, say=pytest.fail):
-    def build(draft):
-        with connect(draft, read_only=False) as connection:
-            connection.execute(sql)
-        meanwhile()
-
-    with exclusive(workspace, say):
-        publish(workspace, build, say)
 
 
 def numbers(workspace, table="t"):
@@ -102,7 +93,7 @@ def test_a_write_during_the_build_makes_it_start_again(workspace, client, ending
 
     assert len(said) == 1
     assert (numbers(workspace), numbers(workspace, "mine")) == ([1, 2], [7])
-    assert sorted(path.name for path in workspace.root.iterdir()) == [".cbctt", "warehouse.duckdb"]
+    assert not list(workspace.root.glob("*.wal"))
 
 
 def test_the_log_of_a_deleted_warehouse_is_not_replayed(workspace, client):
@@ -142,7 +133,8 @@ def test_two_publishers_take_turns(workspace):
     ],
 )
 def test_a_newer_format_is_refused_untouched(workspace, use):
-    change(workspace, f"insert into raw.format values ({FORMAT_VERSION + 1})")
+    with connect(workspace.database, read_only=False) as connection:
+        connection.execute(f"insert into raw.format values ({FORMAT_VERSION + 1})")
     before = workspace.database.read_bytes()
     with pytest.raises(WarehouseError, match="newer"):
         use(workspace)

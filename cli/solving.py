@@ -1,4 +1,4 @@
-"""The commands on one timetable: `solve` and `validate`."""
+"""The `solve` command."""
 
 import signal
 from pathlib import Path
@@ -10,10 +10,12 @@ import typer
 import cbctt
 from cbctt.cli.options import AsJson, InstanceFile, Seed
 from cbctt.cli.output import INTERRUPTED, NEGATIVE, show, show_json, tell
-from cbctt.cli.timetable_files import check_output, save_page, save_timetable
+from cbctt.cli.timetable_files import check_output, save_timetable
+from cbctt.solver.errors import InputError
 
 if TYPE_CHECKING:
-    from cbctt.solver.search.run import Result
+    from cbctt.solver.outside import OutsideSolver
+    from cbctt.solver.result import Result
 
 
 def solve(
@@ -45,6 +47,15 @@ def solve(
     workers: Annotated[
         int, typer.Option(min=1, help="Cores to use, each with the whole budget.")
     ] = 1,
+    study: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A study that declares the --solver.")
+    ] = None,
+    command: Annotated[
+        str | None,
+        typer.Option(
+            help="An outside solver, with {instance} (a .ctt), {output}, {seconds}, {seed}."
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Find a timetable for an instance.
@@ -55,29 +66,38 @@ def solve(
     from cbctt.solver.formats.timetable_file import format_timetable
     from cbctt.solver.kernels.jit import announce_compiling
     from cbctt.solver.search.algorithms import find_algorithm
+    from cbctt.solver.search.budget import Budget
     from cbctt.solver.search.run import load_kernels
+    from cbctt.solver.search.solve import DEFAULT_SECONDS
 
     instance = cbctt.read_instance(instance_file)
     first = cbctt.read_timetable(start, instance) if start else None
     for output in outputs or ():
         check_output(output, instance=instance_file)
-    with announce_compiling(tell):
-        algorithm = find_algorithm(solver)
-        if not screen(instance):
-            load_kernels(algorithm)
-    stop = Event()
+    outside, stop = _outside_solver(solver, study, command), Event()
+    if outside is None:
+        with announce_compiling(tell):
+            algorithm = find_algorithm(solver)
+            if not screen(instance):
+                load_kernels(algorithm)
+    elif (iterations, first, target, workers) != (None, None, None, 1):
+        raise InputError("an outside solver takes only --seconds and --seed")
     signal.signal(signal.SIGINT, lambda *_: stop.set())
-    result = cbctt.solve(
-        instance,
-        solver,
-        seconds=seconds,
-        iterations=iterations,
-        seed=seed,
-        start=first,
-        target=target,
-        workers=workers,
-        stop=stop,
-    )
+    if outside is None:
+        result = cbctt.solve(
+            instance,
+            solver,
+            seconds=seconds,
+            iterations=iterations,
+            seed=seed,
+            start=first,
+            target=target,
+            workers=workers,
+            stop=stop,
+        )
+    else:
+        budget = Budget.either(seconds, None, DEFAULT_SECONDS)
+        result = outside.run(instance, budget.amount, seed, stop)
     if result.timetable is not None:
         for output in outputs or ():
             save_timetable(instance, result.timetable, output)
@@ -92,44 +112,20 @@ def solve(
         raise typer.Exit(INTERRUPTED if stop.is_set() else NEGATIVE)
 
 
-def validate(
-    instance_file: InstanceFile,
-    timetable_file: Annotated[
-        Path,
-        typer.Argument(
-            metavar="TIMETABLE", help="A `course room day slot` line a lecture, or CSV."
-        ),
-    ],
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also draw it here, as weekly grids.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """List a timetable's violations and costs."""
-    instance = cbctt.read_instance(instance_file)
-    validation = cbctt.validate(instance, cbctt.read_timetable(timetable_file, instance))
-    if html:
-        check_output(html, instance=instance_file, timetable=timetable_file)
-        save_page(instance, validation, html)
-    for warning in validation.warnings:
-        tell(f"warning: {warning}")
-    if as_json:
-        verdict = {"is_feasible": validation.is_feasible, "cost": validation.cost}
-        violations = [
-            {"constraint": each.constraint, "amount": each.amount, "description": each.description}
-            for each in validation.violations
-        ]
-        show_json({**verdict, **validation.figures, "violations": violations})
-    else:
-        for constraint, amount, description, *_ in validation.violations:
-            show(f"{constraint.replace('_', ' ')} +{amount}: {description}")
-        if validation.violations:
-            show()
-        for figure, value in validation.figures.items():
-            show(f"{figure.replace('_', ' '):<27}{value:>7}")
-        show(f"{'feasible' if validation.is_feasible else 'infeasible'}, cost {validation.cost}")
-    if not validation.is_feasible:
-        raise typer.Exit(NEGATIVE)
+def _outside_solver(solver: str, study: Path | None, command: str | None) -> "OutsideSolver | None":
+    if command is not None:
+        from cbctt.solver.outside import OutsideSolver
+
+        return OutsideSolver.declare("the command", command, Path.cwd())
+    if study is None:
+        return None
+    from cbctt.flows.study_file import parse_study
+
+    declared = parse_study(study)
+    if solver not in declared.solvers:
+        known = ", ".join(declared.solvers) or "none"
+        raise InputError(f"--solver must name one of its outside solvers: {known}", study)
+    return declared.outside_solver(solver, study.absolute().parent)
 
 
 def _as_record(instance: str, result: "Result") -> dict[str, object]:
@@ -138,6 +134,7 @@ def _as_record(instance: str, result: "Result") -> dict[str, object]:
         "solver": result.algorithm,
         "seed": result.seed,
         "is_feasible": result.is_feasible,
+        "outcome": result.outcome,
         "cost": result.cost,
         **(result.validation.costs if result.validation else {}),
         "reason": result.reason,
@@ -154,6 +151,10 @@ def _describe(instance: str, result: "Result") -> str:
         f"{name.removesuffix('_cost').replace('_', ' ')} {cost}"
         for name, cost in result.validation.costs.items()
     )
+    if result.wall_seconds is not None:
+        times = f"{result.cpu_seconds:.2f} CPU seconds, {result.wall_seconds:.2f} on the clock"
+        remark = f"; {result.reason}" if result.reason else ""
+        return f"{instance}: cost {result.cost} ({parts})\n{result.algorithm} took {times}{remark}"
     plateaus = f" and {len(result.plateaus):,} plateaus" if result.plateaus else ""
     return (
         f"{instance}: cost {result.cost} ({parts})\n{result.algorithm} made "

@@ -1,12 +1,8 @@
-"""What a finished study prints: its main results, and what to try next."""
+"""A finished study's main results, as text."""
 
-import shlex
-from pathlib import Path
-
-from cbctt.cli.output import show, show_table
-from cbctt.flows.sources import SYNTHETIC
-from cbctt.solver.wording import amount
-from cbctt.warehouse.query import query
+from cbctt.flows.console import say
+from cbctt.solver.wording import amount, table_lines
+from cbctt.warehouse.connection import read, when_free
 from cbctt.warehouse.workspace import Workspace
 
 _TABLES = {
@@ -15,11 +11,14 @@ _TABLES = {
             solver,
             round(avg(mean_cost), 1) as mean_cost,
             count(mean_cost) as instances_solved,
-            count(*) as instances
+            count(*) as instances,
+            round(any_value(mean_rank), 2) as mean_rank
         from marts.solver_performance
+        left join (select study, solver, mean_rank from results.comparison_ranks)
+            using (study, solver)
         where study = $1
         group by all
-        order by mean_cost, solver
+        order by mean_rank, mean_cost, solver
     """,
     "Fitness networks at the longest budget: means over the instances": """
         select
@@ -77,48 +76,31 @@ _NOTES = """
     group by instance
     having not bool_or(is_feasible)
     union
+    select printf('%s: %s in %d of its runs; see marts.runs.message', solver, outcome, count(*))
+    from marts.solver_runs
+    where study = $1 and outcome not in ('feasible', 'no_timetable')
+    group by solver, outcome
+    union
     select note
     from (from results.regression_notes union all from results.feasibility_notes)
     where study = $1
         and kind not in ('constant_feature', 'null_feature', 'fits_left_out', 'no_test')
     order by note
 """
-_FILES = """
-    select path
-    from marts.study_instances inner join marts.instances using (instance, instance_id)
-    where study = $1
-    order by instance
-"""
 _MAX_NOTES = 12
 
 
-def show_headlines(workspace: Workspace, study: str) -> None:
-    _, files = query(workspace, _FILES, [study])
-    show(
-        f'Study "{study}": {amount(len(files), "instance")}, stored in {_near(workspace.database)}'
-    )
-    for title, sql in _TABLES.items():
-        columns, rows = query(workspace, sql, [study])
-        if rows:
-            show(f"\n{title}")
-            show_table(columns, rows, indent="  ")
-    _, notes = query(workspace, _NOTES, [study])
+def headlines(workspace: Workspace, study: str) -> str:
+    with when_free(lambda: read(workspace), say) as connection:
+        listed = connection.execute("from marts.study_instances where study = ?", [study])
+        lines = [f'Study "{study}": {amount(len(listed.fetchall()), "instance")}']
+        for title, sql in _TABLES.items():
+            if rows := connection.execute(sql, [study]).fetchall():
+                columns = [column[0] for column in connection.description]
+                lines += ["", title, *(f"  {line}" for line in table_lines(columns, rows))]
+        notes = connection.execute(_NOTES, [study]).fetchall()
     if notes:
-        show("\nNotes\n" + "\n".join(f"  {note}" for (note,) in notes[:_MAX_NOTES]))
-    if len(notes) > _MAX_NOTES:
-        show(f"  and {len(notes) - _MAX_NOTES:,} more, in marts.feasibility and results.*_notes")
-    if any(Path(path).parent == workspace.root / SYNTHETIC for (path,) in files):
-        show("\nThe synthetic instances are made up, and stand in for real ones here.")
-    place = "" if _near(workspace.root) == "." else f" --workspace {_near(workspace.root)}"
-    show("\nTry next")
-    show(f'  cbctt sql "select instance, lectures, room_occupancy from marts.instances"{place}')
-    show(f"  cbctt solve {_near(Path(files[0][0]))} --seconds 2 -o best.sol")
-    show(f"  cbctt dbt test{place}")
-    if study == "demo":
-        show(f"  cbctt run landscape --instances YOUR_FOLDER{place}")
-
-
-def _near(path: Path) -> str:
-    """A path as it would be typed from the current folder."""
-    here = Path.cwd()
-    return shlex.quote(str(path.relative_to(here) if path.is_relative_to(here) else path))
+        lines += ["", "Notes", *(f"  {note}" for (note,) in notes[:_MAX_NOTES])]
+    if (more := len(notes) - _MAX_NOTES) > 0:
+        lines.append(f"  and {more:,} more, in marts.feasibility and results.*_notes")
+    return "\n".join(lines)

@@ -1,0 +1,38 @@
+"""Keeps a running study's status current, and publishes its runs from time to time."""
+
+import os
+import time
+from collections.abc import Callable
+
+from cbctt.flows.console import say
+from cbctt.warehouse.errors import WarehouseError
+from cbctt.warehouse.refresh import refresh
+from cbctt.warehouse.workspace import Workspace
+
+# However large the warehouse, publishing takes at most a twentieth of a study's time.
+_PAUSE_PER_SECOND_OF_REFRESH = 20
+
+
+class Watcher:
+    def __init__(self, workspace: Workspace, update_status: Callable[..., None]) -> None:
+        self.set_aside: list[str] = []
+        self._workspace = workspace
+        self._update_status = update_status
+        self._pause = float(os.environ.get("CBCTT_PUBLISH_SECONDS", "120"))
+        self._pending, self._due = 0, 0.0
+
+    def expect(self, jobs: int) -> None:
+        self._pending, self._due = jobs, time.monotonic() + self._pause
+        self._update_status(pending_jobs=jobs)
+
+    def note_landed(self, jobs: int) -> None:
+        self._pending -= jobs
+        self._update_status(pending_jobs=self._pending)
+        if self._pending and (started := time.monotonic()) >= self._due:
+            try:
+                self.set_aside += map(str, refresh(self._workspace, say=say).set_aside)
+            except WarehouseError as error:
+                say(f"the study goes on, but its runs so far are not published: {error}")
+            now = time.monotonic()
+            pause = min(_PAUSE_PER_SECOND_OF_REFRESH * (now - started), 3_600)
+            self._due = now + max(self._pause, pause)

@@ -1,0 +1,50 @@
+import pytest
+
+from cbctt import InputError
+from cbctt.flows.trace_file import read_traces
+
+CLEAN = "instance,run,cost,cpu_seconds\nété,01,9,0.5\nété,1,4,0.25\nété,01,7,1\n"
+
+
+def read(tmp_path, content):
+    path = tmp_path / "trace.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return [(each.instance, each.run, each.plateaus.tolist()) for each in read_traces(path)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        "\n\n" + CLEAN.replace(",", "; ").replace("\n", "\n\n"),
+        CLEAN.replace("cost", '"Cost"').replace("é", "e\u0301").replace("9", "9.0").strip(),
+    ],
+)
+def test_a_trace_as_people_save_it(tmp_path, content):
+    assert read(tmp_path, content) == [
+        ("été", "01", [(1, 9, 1, 1, 0.5), (2, 7, 1, 2, 1.0)]),
+        ("été", "1", [(1, 4, 1, 1, 0.25)]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("\n" + CLEAN.replace(",7,", ",7.5,"), ":5: cost must be a whole number"),
+        (CLEAN.replace(",4,", ",,"), ":3: cost must be"),
+        (CLEAN.replace("7,1", "7,0.1"), ":4: cpu_seconds counts from the start"),
+        (CLEAN.replace(",", ";").replace(".", ","), ":2: .*not a comma"),
+        (CLEAN.replace("cost", "costs"), 'no column "cost"; did you mean "costs"'),
+        (CLEAN.replace(",1,4", ",,4"), ":3: run is empty"),
+        (CLEAN + "a,b,1,2,3\n", "line 5"),
+        ("instance,run,cost,position\na,1,5,3\na,1,6,3\n", ":3: this position comes twice"),
+        ("instance,run,cost\n", "no plateau"),
+        ("", "expected a header"),
+    ],
+)
+def test_a_faulty_trace_is_explained(tmp_path, content, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, content)
