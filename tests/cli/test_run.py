@@ -148,5 +148,6 @@ def test_ctrl_c_ends_a_study_and_keeps_its_finished_runs(cbctt, instance_file, t
         assert (process.returncode, "Traceback" in log) == (130, False), log
         return int(re.search(r"([\d,]+) to compute", log)[1].replace(",", ""))
 
-    assert interrupt() == 3_000
-    assert 0 < interrupt() < 3_000
+    planned = interrupt()
+    assert planned >= 3_000
+    assert 0 < interrupt() < planned

@@ -107,7 +107,8 @@ def test_the_version_follows_the_program_its_files_and_its_arguments(lab, solved
         ('[solvers.sa]\ncommand = "a {instance} {output}"', ":2: .*one of ours"),
         ('[solving]\nsolvers = ["sa", "hsl"]', ':3: .*no solver "hsl"'),
         (
-            '[solving]\nsolvers = "x"\niterations = 5\n[solvers.x]\ncommand = "a {instance} {output}"',
+            '[solving]\nsolvers = "x"\niterations = 5\n'
+            '[solvers.x]\ncommand = "a {instance} {output}"',
             ":4: x is an outside solver, and needs a budget in seconds",
         ),
         ('[cluster]\naddress = "a"\nclass = "b"', ":2: .*one of the two"),

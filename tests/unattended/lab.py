@@ -52,9 +52,10 @@ def tables(root):
         group by all
         """,
     )
+    of_study = "study = 'spring'"
     scopes = {
-        "study": "study = 'spring'",
-        "network_id": "network_id in (select network_id from marts.networks where study = 'spring')",
+        "study": of_study,
+        "network_id": f"network_id in (select network_id from marts.networks where {of_study})",
     }
     found = {}
     for table, columns in listed:

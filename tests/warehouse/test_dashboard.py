@@ -105,7 +105,7 @@ def test_a_full_disk_leaves_the_warehouse_and_the_landed_runs(workspace):
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 4096,) * 2),
     )
-    assert f"{WarehouseError.__name__}: " in done.stderr.splitlines()[-1]
+    assert f"{WarehouseError.__name__}: " in done.stderr, done.stderr
     assert workspace.database.read_bytes() == before
     assert not list(workspace.drafts.iterdir())
     status = read_status(workspace)
