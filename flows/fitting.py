@@ -7,6 +7,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from cbctt.flows.console import say
+from cbctt.flows.prediction_models import fit_prediction_models
 from cbctt.flows.study import Study
 from cbctt.models import classification, comparison, regression
 from cbctt.warehouse.results import finish_study, replace_results
@@ -57,6 +58,7 @@ def fit_solver_models(connection: DuckDBPyConnection, study: str, seed: int) -> 
     _store(connection, study, "regression", frames, regression.COMMENTS)
     compared = comparison.compare_solvers(performance)
     _store(connection, study, "comparison", compared._asdict(), comparison.COMMENTS)
+    fit_prediction_models(connection, study, seed)
 
 
 def _fit_feasibility_models(connection: DuckDBPyConnection, study: Study, workers: int) -> None:

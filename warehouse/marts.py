@@ -43,7 +43,8 @@ def build_marts(workspace: Workspace, draft: Path) -> None:
         code, nodes = write_with_dbt(workspace, draft, args, output)
     if code:
         errors = [node["message"] for node in nodes if node["status"] == "error"]
-        detail = errors or log.read_text(encoding="utf-8", errors="replace").splitlines()[-15:]
+        text = log.read_text(encoding="utf-8", errors="replace").partition("Traceback (")[0]
+        detail = errors or text.splitlines()[-15:]
         raise WarehouseError("\n".join([f"dbt failed; its output is in {log}", *detail]))
 
 
