@@ -1,0 +1,1 @@
+"""The warehouse's contents, in the formats that other programs read."""
