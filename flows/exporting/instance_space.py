@@ -101,10 +101,10 @@ def _usable(features: Columns, instances: list[str], say: Callable[[str], None])
 
 
 def _matlab_names(names: Iterable[str]) -> list[str]:
-    """Distinct identifiers, which MATLAB's `readtable` takes unchanged."""
+    """Identifiers that MATLAB takes unchanged. The Python toolkit ignores their letter case."""
     taken: list[str] = []
     for name in names:
-        plain = re.sub(r"\W", "_", name, flags=re.ASCII)[:_LONGEST_MATLAB_NAME]
+        plain = re.sub(r"\W", "_", name.lower(), flags=re.ASCII)[:_LONGEST_MATLAB_NAME]
         candidate, number = plain, 1
         while candidate in taken:
             suffix = f"_{(number := number + 1)}"

@@ -61,7 +61,7 @@ def awkward(demo, solved, tmp_path_factory):
         run("update marts.solver_performance set mean_cost = null where instance = ?", [solved[4]])
         run(
             "insert into marts.solver_performance by name "
-            "select distinct study, instance, instance_id, unnest(['my solver', 'my-solver']) "
+            "select distinct study, instance, instance_id, unnest(['My solver', 'my-solver']) "
             "as solver, 7 as mean_cost from marts.solver_performance where instance = '-x'"
         )
         run(
