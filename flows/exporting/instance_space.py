@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
+import numpy as np
 from duckdb import DuckDBPyConnection
 
 from cbctt.flows.exporting.networks import LONGEST_BUDGET
@@ -84,11 +85,16 @@ def _columns(connection: DuckDBPyConnection, sql: str) -> Columns:
 
 
 def _usable(features: Columns, instances: list[str], say: Callable[[str], None]) -> Columns:
-    """The analysis standardises and projects the features, so each must vary and be complete."""
+    """The features that are complete and have an interquartile range.
+
+    The analysis clips a feature to a multiple of that range and then divides by its deviation,
+    so one without a range would become NaN.
+    """
     usable = {}
     for name, column in features.items():
-        values = {column.get(instance) for instance in instances}
-        if None not in values and len(values) > 1:
+        values = [column.get(instance, np.nan) for instance in instances]
+        lower, upper = np.percentile(values, [25, 75], method="hazen")  # As MATLAB's `iqr`.
+        if lower < upper:
             usable[name] = column
     if len(usable) < _FEWEST_FEATURES:
         raise InputError(
@@ -96,7 +102,7 @@ def _usable(features: Columns, instances: list[str], say: Callable[[str], None])
             f"{len(usable)} over {amount(len(instances), 'solved instance')}"
         )
     if dropped := len(features) - len(usable):
-        say(f"left out as constant, or undefined on some instance: {amount(dropped, 'feature')}")
+        say(f"left out as nearly constant or incomplete: {amount(dropped, 'feature')}")
     return usable
 
 

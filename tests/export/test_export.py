@@ -214,7 +214,8 @@ def test_matilda_gets_complete_features_and_mean_costs(awkward, solved):
     assert table.columns.str.fullmatch(r"source|(feature|algo)_[a-z0-9_]+").all()
     features = table.filter(like="feature_")
     assert features.notna().all().all()
-    assert features.nunique().min() > 1
+    upper = features.quantile(0.75, interpolation="higher")
+    assert (features.quantile(0.25, interpolation="lower") < upper).all()
     [expected] = rows_of(
         awkward,
         "select any_value(lectures), arg_max(networks.mean_cost, budget), any_value(p.mean_cost) "
