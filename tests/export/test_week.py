@@ -1,10 +1,7 @@
 import csv
 import os
 import shutil
-import subprocess
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -131,15 +128,14 @@ def test_a_faulty_csv_is_reported_with_its_line(tmp_path, text, message):
         read_timetable(tmp_path / "week.csv", SPRING)
 
 
-def test_from_solve_to_validate(tmp_path):
-    def cbctt(line):
-        command = [Path(sys.executable).with_name("cbctt"), *line.split()]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+def test_from_solve_to_validate(cbctt, tmp_path):
+    def run(line, code=0):
+        return cbctt(*line.split(), cwd=tmp_path, code=code).stderr
 
     write_instance(replace(SPRING, rooms=SPRING.rooms[1:]), tmp_path / "spring.ctt")
-    assert cbctt("solve spring.ctt --iterations 100 -o a.html -o a.csv").returncode == 0
-    assert cbctt("validate spring.ctt a.csv --html b.html").returncode == 0
+    run("solve spring.ctt --iterations 100 -o a.html -o a.csv")
+    run("validate spring.ctt a.csv --html b.html")
     assert "+50 unseated" in (tmp_path / "a.html").read_text()
     assert (tmp_path / "a.html").read_text() == (tmp_path / "b.html").read_text()
-    assert "web page, which cannot be read back" in cbctt("validate spring.ctt a.html").stderr
-    assert "this is the timetable" in cbctt("validate spring.ctt a.csv --html a.csv").stderr
+    assert "web page, which cannot be read back" in run("validate spring.ctt a.html", code=2)
+    assert "this is the timetable" in run("validate spring.ctt a.csv --html a.csv", code=2)
