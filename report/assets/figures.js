@@ -1,0 +1,84 @@
+// Draws each figure when it nears the screen, and again when its pickers change.
+"use strict";
+
+const CONFIG = {
+  responsive: true,
+  displaylogo: false,
+  // plotly's own choice of buttons includes one that uploads the figure.
+  modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
+  showSendToCloud: false,
+};
+
+const pickers = (figure) => [...figure.querySelectorAll("select")];
+const choice = (figure) => pickers(figure).map((picker) => picker.selectedIndex).join();
+
+async function unpack(text) {
+  const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).json();
+}
+
+async function draw(figure) {
+  const chosen = choice(figure);
+  const packed = figure.querySelector(`script[data-choice="${chosen}"]`);
+  const view = packed && (await unpack(packed.textContent));
+  if (chosen !== choice(figure)) return;
+  const plot = figure.querySelector(".plot");
+  if (view) {
+    plot.style.minHeight = plot.style.height = `${view.layout.height}px`;
+    await Plotly.newPlot(plot, view.data, view.layout, CONFIG);
+  } else {
+    Plotly.purge(plot);
+  }
+  figure.querySelector(".note").textContent = view ? view.note : "There is no data for this choice.";
+  figure.querySelector("header button").disabled = !view;
+  figure.dataset.drawn = chosen;
+}
+
+const nearScreen = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      if (isIntersecting) {
+        nearScreen.unobserve(target);
+        draw(target);
+      }
+    }
+  },
+  { rootMargin: "300px" },
+);
+
+// Within a section, pickers of one name move together, so that its figures show the same thing.
+function follow(changed) {
+  const text = changed.selectedOptions[0].textContent;
+  for (const picker of changed.closest("section").querySelectorAll("select")) {
+    const option = [...picker.options].find((each) => each.textContent === text);
+    if (picker.name === changed.name && option) {
+      option.selected = true;
+      const figure = picker.closest("figure");
+      delete figure.dataset.drawn;
+      nearScreen.observe(figure);
+    }
+  }
+}
+
+function save(figure) {
+  const names = [
+    figure.closest("article").querySelector("h2"),
+    figure.querySelector(".title"),
+    ...pickers(figure).map((picker) => picker.selectedOptions[0]),
+  ];
+  const words = names.flatMap((name) => name.textContent.match(/[\p{L}\p{N}_]+/gu) ?? []);
+  const plot = figure.querySelector(".plot");
+  return Plotly.downloadImage(plot, {
+    format: "svg",
+    filename: words.join("-").toLowerCase().slice(0, 120),
+    width: plot.clientWidth,
+    height: plot.clientHeight,
+  });
+}
+
+for (const figure of document.querySelectorAll("figure")) {
+  nearScreen.observe(figure);
+  figure.addEventListener("change", (event) => follow(event.target));
+  figure.querySelector("header button").addEventListener("click", () => save(figure));
+}
