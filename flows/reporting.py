@@ -110,7 +110,7 @@ _MARTS = {
     # A public instance with a twin has results under both names, of which its own comes first.
     "published_results": """
         from marts.study_instances inner join marts.published_results using (instance_id)
-        where study = $1
+        where study = $1 and mean_cost is not null
         qualify row_number() over (
             partition by instance, solver order by public_name <> instance, public_name
         ) = 1

@@ -22,7 +22,7 @@ from cbctt.report.sections import (
     verdicts,
 )
 from cbctt.report.study_data import StudyData
-from cbctt.report.wording import amount
+from cbctt.report.wording import amount, listing
 
 _TOPICS = solvers, landscapes, regressions, verdicts, instance_space, forests
 _ASSETS = files("cbctt.report") / "assets"
@@ -54,7 +54,8 @@ def render_page(studies: Sequence[StudyData], version: str) -> str:
     )
     environment.filters |= {"packed": _pack_figure, "amount": amount}
     environment.tests["figure"] = lambda block: isinstance(block, Figure)
-    return environment.from_string((_ASSETS / "page.html").read_text(encoding="utf-8")).render(
+    template = (_ASSETS / "page.html.jinja").read_text(encoding="utf-8")
+    return environment.from_string(template).render(
         chapters=[_chapter(study) for study in studies],
         version=version,
         style=(_ASSETS / "page.css").read_text(encoding="utf-8"),
@@ -68,11 +69,17 @@ def _chapter(study: StudyData) -> _Chapter:
     sections = [section for section in sections if section.findings or section.blocks]
     caveats = []
     if study.finished_at is None:
+        progress = listing(
+            f"{finished:,} of {amount(planned, noun)}"
+            for finished, planned, noun in (
+                (study.finished_runs, study.planned_runs, "run"),
+                (study.finished_checks, study.planned_checks, "check"),
+            )
+            if planned
+        )
         caveats.append(
-            f"This study is unfinished: it has {study.finished_runs:,} of "
-            f"{amount(study.planned_runs, 'run')} and {study.finished_checks:,} of "
-            f"{amount(study.planned_checks, 'check')}. Any scores and tests are from the last "
-            "time that it finished. Run it again to go on."
+            f"This study is unfinished: it has {progress or 'no runs'}. Any scores and tests are "
+            "from the last time that it finished. Run it again to go on."
         )
     if study.is_synthetic:
         caveats.append(

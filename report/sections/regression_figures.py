@@ -117,7 +117,7 @@ def selection(study: StudyData) -> Figure:
     return Figure(
         "Selected features",
         "A feature is selected if its correlation with the solver's mean cost is above 0.9, or if "
-        "none is and it has the highest. A dot's area is the share of splits that select it.",
+        "none is and it has the highest. A dot grows with the share of splits that select it.",
         ("Protocol", "Solver"),
         {key: _selection_view(study, rows) for key, rows in groups(features, "protocol", "solver")},
     )

@@ -12,6 +12,8 @@ from cbctt.report.rows import groups, records, where
 from cbctt.report.study_data import StudyData
 from cbctt.report.wording import listing, number, percent
 
+_ROUND_SECONDS = [float(f"{step}e{power}") for power in range(-3, 7) for step in (1, 3)]
+
 
 def progress(study: StudyData) -> Figure:
     return Figure(
@@ -62,7 +64,7 @@ def _progress_view(study: StudyData, points: pd.DataFrame) -> View:
             | {"name": f"best known: {number(best, 0)}", "hoverinfo": "skip"}
         )
     absent = sorted(set(performance["solver"]) - set(points["solver"]))
-    x = axis("CPU time (seconds), log scale", type="log", dtick="D2", minorloglabels="complete")
+    x = axis("CPU time (seconds), log scale", type="log", tickvals=_ROUND_SECONDS)
     return View(
         plot(traces, x, compressed_axis("Best cost so far (penalty points)", costs)),
         f"There is no record of the cost over time for {listing(absent)}." if absent else "",
@@ -99,6 +101,7 @@ def _gap_trace(solvers: list[str], solver: str, rows: list[Any], instances: list
         "x": [instances.index(row.instance) + shift for row in rows],
         "mode": "markers",
         "marker": drawing.solver_marker(index),
+        "cliponaxis": False,
         "name": label(solver),
         "hovertext": [
             f"{label(row.instance)}: {number(row.mean_cost, 1)} against "

@@ -26,6 +26,7 @@ def section(study: StudyData) -> Section:
         solver_figures.gaps(study),
         _costs(study),
         _published(study),
+        _published_by_instance(study),
     )
     return Section("Solvers", findings, blocks)
 
@@ -177,16 +178,14 @@ def _costs(study: StudyData) -> Table:
 
 
 def _published(study: StudyData) -> Table:
+    ours = [
+        where(study.solver_performance, solver=name).set_index("instance")["mean_cost"]
+        for name in study.solvers
+    ]
     rows = []
     for (solver, limit, source), theirs in groups(
         study.published_results, "solver", "time_limit", "source"
     ):
-        if (theirs := theirs.dropna(subset="mean_cost")).empty:
-            continue
-        ours = [
-            where(study.solver_performance, solver=name).set_index("instance")["mean_cost"]
-            for name in study.solvers
-        ]
         rows.append(
             [solver, limit, source.replace(";", ", "), str(len(theirs))]
             + [number(theirs["mean_cost"].mean(), 1)]
@@ -199,4 +198,20 @@ def _published(study: StudyData) -> Table:
         ["Published solver", "Its budget", "Source", "Instances", "Its mean", *study.solvers],
         rows,
         text_columns=3,
+    )
+
+
+def _published_by_instance(study: StudyData) -> Table:
+    results = records(study.published_results)
+    means = {(row.instance, row.solver): number(row.mean_cost, 1) for row in results}
+    solvers = sorted({row.solver for row in results})
+    return Table(
+        "Published mean costs by instance",
+        "",
+        ["Instance", *solvers],
+        [
+            [instance, *(means.get((instance, solver), MISSING) for solver in solvers)]
+            for instance in sorted({row.instance for row in results})
+        ],
+        is_folded=True,
     )
