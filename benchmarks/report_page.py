@@ -127,9 +127,11 @@ def build(workspace: Workspace) -> None:
     refresh(workspace, fit)
 
 
-def read_through(browser: Browser, page: Path) -> tuple[float, float]:
-    """Seconds until the first figure is drawn, and the most that any later one takes."""
+def read_through(browser: Browser, page: Path) -> tuple[float, float, float]:
+    """Wall and main-thread CPU seconds until the first figure, and the slowest later one's."""
     with browser.new_page(offline=True) as tab:
+        devtools = tab.context.new_cdp_session(tab)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
         seconds, started = [], time.perf_counter()
         tab.goto(page.as_uri())
         for figure in tab.locator("figure").all():
@@ -139,8 +141,11 @@ def read_through(browser: Browser, page: Path) -> tuple[float, float]:
                 await new Promise(requestAnimationFrame);
             }""")
             seconds.append(time.perf_counter() - started)
+            if len(seconds) == 1:
+                metrics = devtools.send("Performance.getMetrics")["metrics"]
             started = time.perf_counter()
-    return seconds[0], max(seconds[1:], default=0)
+    [cpu_seconds] = [each["value"] for each in metrics if each["name"] == "TaskDuration"]
+    return seconds[0], cpu_seconds, max(seconds[1:], default=0)
 
 
 def main() -> None:
@@ -161,7 +166,8 @@ def main() -> None:
                 executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
             )
             timings = [read_through(browser, page) for _ in range(OPENINGS)]
-    opening, slowest = map(statistics.median, zip(*timings, strict=True))
+    opening, cpu_seconds, slowest = map(statistics.median, zip(*timings, strict=True))
+    print(f"opening, CPU time of the page's main thread: {cpu_seconds:.2f} s")
     report("opening, with the first figure", opening, "s", opening <= TARGET_SECONDS)
     report("the slowest other figure", slowest, "s", slowest <= TARGET_SECONDS)
 

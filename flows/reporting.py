@@ -150,9 +150,11 @@ def write_report(workspace: Workspace, output: Path | None = None) -> Path:
     target = output or workspace.root / "report.html"
     if target.resolve() == workspace.database.resolve():
         raise WarehouseError(f"the report would overwrite the warehouse: {target}")
+    if target.exists() and not target.is_file():
+        raise WarehouseError(f"cannot write {target}: it is not a regular file")
     while True:
         published = _published_state(workspace)
-        _replace(target, render_page(read_studies(workspace), version("cbctt")))
+        _replace(target.resolve(), render_page(read_studies(workspace), version("cbctt")))
         # Otherwise this page may have replaced that of a study which finished meanwhile.
         if published == _published_state(workspace):
             return target

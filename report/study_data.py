@@ -11,6 +11,11 @@ def _no_rows() -> pd.DataFrame:
     return pd.DataFrame()
 
 
+def _names(column: str, mart: pd.DataFrame, results: pd.DataFrame) -> list[str]:
+    """The results of an unfinished study are older than its marts, and may have other names."""
+    return sorted({*mart.get(column, ()), *results.get(column, ())})
+
+
 @dataclass(frozen=True, kw_only=True)
 class StudyData:
     """A row of `marts.studies`, and the study's rows of other tables.
@@ -62,11 +67,11 @@ class StudyData:
     @property
     def solvers(self) -> list[str]:
         """A solver's place here gives it the same colour in every figure."""
-        return sorted(set(self.solver_performance.get("solver", ())))
+        return _names("solver", self.solver_performance, self.regression_scores)
 
     @property
     def samplers(self) -> list[str]:
-        return sorted(set(self.networks.get("sampler", ())))
+        return _names("sampler", self.networks, self.regression_scores)
 
     @property
     def public_names(self) -> list[str]:

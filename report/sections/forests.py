@@ -147,13 +147,14 @@ def _accuracy_view(study: StudyData, scores: pd.DataFrame) -> View:
                 "hoverinfo": "x+name",
             }
         )
+    rules = {"tickvals": [at + 0.5 for at in range(len(models) - 1)], "gridcolor": drawing.GRID}
     chance = {"type": "line", "x0": 0.5, "x1": 0.5, "yref": "paper", "y0": 0, "y1": 1}
     return View(
         plot(
             traces,
             axis("Balanced accuracy (0.5 is chance)", range=[-0.02, 1.02]),
-            named_axis("Model", models, downwards=True, showgrid=False),
-            120 + 44 * len(models),
+            named_axis("Model", models, downwards=True, showgrid=False, minor=rules),
+            120 + 50 * len(models),
             shapes=[chance | {"line": {"color": drawing.GREY, "dash": "dot", "width": 1}}],
         ),
         "Published points are the mean of the published sensitivity and specificity, "

@@ -8,7 +8,7 @@ import pandas as pd
 from cbctt.report import drawing
 from cbctt.report.blocks import Choice, Figure, Section, Table, View
 from cbctt.report.drawing import Spec, axis, label, named_axis, plot
-from cbctt.report.rows import records, where
+from cbctt.report.rows import groups, records, where
 from cbctt.report.study_data import StudyData
 from cbctt.report.wording import MISSING, amount, number, percent
 
@@ -45,8 +45,8 @@ def _findings(study: StudyData) -> Iterator[str]:
     tests = where(study.feasibility_tests, first_group="real all", second_group="artificial all")
     if not tests.empty:
         yield (
-            f"Real and artificial instances differ in {tests['is_significant'].sum()} of "
-            f"{amount(len(tests), 'feature')} (rank-sum tests at 5%, Holm-corrected)."
+            "Rank-sum tests at 5%, Holm-corrected, tell real from artificial instances in "
+            f"{tests['is_significant'].sum()} of {amount(len(tests), 'feature')}."
         )
 
 
@@ -58,44 +58,45 @@ def _components(study: StudyData) -> Iterator[Figure]:
         axis(f"Principal component {n} ({percent(shares[f'pc{n}'])} of the variance)")
         for n in (1, 2)
     )
-    by_origin = [
-        _cloud(where(study.feasibility_pca, origin=origin), origin, marker)
-        for origin, marker in _ORIGINS.items()
-    ]
-    by_verdict = [
-        _cloud(
-            where(study.feasibility_pca, origin=origin, verdict=verdict),
-            f"{origin} {verdict}",
-            marker,
-        )
-        for origin in _ORIGINS
-        for verdict, marker in _VERDICTS.items()
-    ]
     caption = "One PCA of the ten standardised features of all instances. Real ones are outlined."
-    for title, traces in (
-        ("Real against artificial instances", by_origin),
-        ("Feasible against infeasible instances", by_verdict),
+    for title, column, markers in (
+        ("Real against artificial instances", "origin", _ORIGINS),
+        ("Feasible against infeasible instances", "verdict", _VERDICTS),
     ):
-        drawn = plot(filter(None, traces), x, y, 460, legend={"itemsizing": "constant"})
+        traces = [
+            trace
+            for origin in _ORIGINS
+            for trace in _clouds(where(study.feasibility_pca, origin=origin), column, markers)
+        ]
+        drawn = plot(traces, x, y, 460, legend={"itemsizing": "constant", "tracegroupgap": 0})
         yield Figure(title, caption, (), {(): View(drawn)})
 
 
-def _cloud(instances: pd.DataFrame, name: str, marker: Spec) -> Spec:
-    if instances.empty:
-        return {}
-    if instances["origin"].iloc[0] == "real":
-        size: Spec = {"size": 8, "line": {"color": drawing.INK, "width": 1}}
-    else:
-        size = {"size": 5, "opacity": 0.6} if len(instances) < 1000 else {"size": 4, "opacity": 0.4}
-    return {
-        "x": instances["pc1"],
-        "y": instances["pc2"],
-        "mode": "markers",
-        "marker": marker | size,
-        "name": f"{name} ({len(instances):,})",
-        "hovertext": [label(instance) for instance in instances["instance"]],
-        "hoverinfo": "text",
-    }
+def _clouds(instances: pd.DataFrame, column: str, markers: dict[str, Spec]) -> Iterator[Spec]:
+    """Instances of one origin by `column`, in alternating layers so that no class hides another."""
+    layers = min(1 + len(instances) // 500, 12)
+    classes = list(groups(instances, column))
+    for layer in range(layers):
+        for (value,), members in classes:
+            rows, marker = members.iloc[layer::layers], markers[value]
+            origin = members["origin"].iloc[0]
+            name = origin if value == origin else f"{origin} {value}"
+            if origin == "real":
+                marker = marker | {"size": 8, "line": {"color": drawing.INK, "width": 1}}
+            else:
+                colour = drawing.faded(marker["color"], 0.6)
+                marker = marker | {"size": 5 if layers == 1 else 3.5, "color": colour}
+            yield {
+                "x": rows["pc1"],
+                "y": rows["pc2"],
+                "mode": "markers",
+                "marker": marker,
+                "name": f"{name} ({len(members):,})",
+                "legendgroup": name,
+                "showlegend": layer == 0,
+                "hovertext": [label(instance) for instance in rows["instance"]],
+                "hoverinfo": "text",
+            }
 
 
 def _loadings(study: StudyData) -> Table:

@@ -80,7 +80,7 @@ def _findings(study: StudyData) -> Iterator[str]:
 
 
 def _figures(study: StudyData, networks: list[_Network]) -> Iterator[Figure]:
-    first = max(networks, key=lambda network: network.row.plateaus).choice
+    first = max(networks, key=lambda network: network.row.edges).choice
     yield Figure(
         "Fitness network",
         "A node merges the plateaus of one cost, and its area grows with their number. An edge "

@@ -47,11 +47,13 @@ def _score_view(study: StudyData, scores: pd.DataFrame, score: str) -> View:
     traces = [
         drawing.legend_entry(label(name), "lines", line={"color": drawing.sampler_colour(index)})
         for index, name in enumerate(samplers)
+        if (scores["sampler"] == name).any()
     ] + [
         drawing.legend_entry(
             label(name), "markers", marker=drawing.solver_marker(index) | {"color": drawing.INK}
         )
         for index, name in enumerate(solvers)
+        if (scores["solver"] == name).any()
     ]
     for (feature_set, sampler, solver), rows in lines.items():
         values = np.array([getattr(row, score) for row in rows], dtype=float)

@@ -183,6 +183,11 @@ def test_a_study_in_which_nothing_worked_says_so(study_data):
     assert "No run reached a plateau in 1 of 2 networks." in landscapes.section(barren).findings[-1]
 
 
+def test_results_may_be_older_than_the_marts(full):
+    emptied = replace(full, solver_performance=pd.DataFrame(), networks=pd.DataFrame())
+    assert "Predicted against actual cost" in render_page([emptied], "0")
+
+
 def test_unfinished_and_synthetic_studies_are_marked(study_data):
     assert "unfinished: it has 0 of 1 run" in render_page([study_data["unfinished"]], "0")
     done = StudyData(

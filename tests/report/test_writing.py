@@ -63,8 +63,10 @@ def test_bad_places_are_refused_and_leave_nothing(workspace):
     with pytest.raises(WarehouseError, match="overwrite the warehouse"):
         reporting.write_report(workspace, workspace.database)
     (folder := workspace.root / "folder").mkdir()
-    with pytest.raises(WarehouseError, match="cannot write"):
+    with pytest.raises(WarehouseError, match="not a regular file"):
         reporting.write_report(workspace, folder)
+    with pytest.raises(WarehouseError, match="cannot write"):
+        reporting.write_report(workspace, workspace.database / "page.html")
     assert set(workspace.root.iterdir()) == {workspace.database, folder}
 
 
