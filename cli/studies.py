@@ -88,7 +88,7 @@ def _show_next_steps(workspace: Workspace, study: str) -> None:
     files = [Path(path) for (path,) in rows]
     if any(path.parent == workspace.root / SYNTHETIC for path in files):
         show("\nThe synthetic instances are made up, and stand in for real ones here.")
-    show(f"\nThe tables are in {_near(workspace.database)}.")
+    show(f"\nOpen {_near(workspace.report)}, or query {_near(workspace.database)}.")
     place = "" if _near(workspace.root) == "." else f" --workspace {_near(workspace.root)}"
     show("\nTry next")
     show(f'  cbctt sql "select instance, lectures, room_occupancy from marts.instances"{place}')

@@ -6,6 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from cbctt.flows.console import say
 from cbctt.flows.fitting import fit_solver_models
+from cbctt.flows.reporting import update_report
 from cbctt.solver.errors import InputError
 from cbctt.warehouse.dropping import Dropped, Kind, drop
 from cbctt.warehouse.inventory import known_study
@@ -35,6 +36,7 @@ def drop_and_refresh(workspace: Workspace, kind: Kind, names: Sequence[str]) -> 
 
     if stored:
         refresh(workspace, fit, say, edit)
+        update_report(workspace)
     for name in names if kind == "study" else ():
         forget_study(workspace, name)
     return dropped.runs

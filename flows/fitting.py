@@ -1,6 +1,7 @@
 """Feeds a study's marts to the models, and stores what they find."""
 
 from collections.abc import Mapping
+from types import ModuleType
 from typing import Any
 
 import pandas as pd
@@ -55,9 +56,9 @@ def fit_solver_models(connection: DuckDBPyConnection, study: str, seed: int) -> 
         seed,
     )
     frames = _unless_absent(results._asdict(), has_both)
-    _store(connection, study, "regression", frames, regression.COMMENTS)
+    _store(connection, study, "regression", frames, regression)
     compared = comparison.compare_solvers(performance)
-    _store(connection, study, "comparison", compared._asdict(), comparison.COMMENTS)
+    _store(connection, study, "comparison", compared._asdict(), comparison)
     fit_prediction_models(connection, study, seed)
 
 
@@ -80,7 +81,7 @@ def _fit_feasibility_models(connection: DuckDBPyConnection, study: Study, worker
         workers,
     )
     frames = _unless_absent(results._asdict(), bool(study.feasibility))
-    _store(connection, study.name, "feasibility", frames, classification.COMMENTS)
+    _store(connection, study.name, "feasibility", frames, classification)
 
 
 def _unless_absent(frames: Mapping[str, Any], is_wanted: bool) -> dict[str, pd.DataFrame]:
@@ -93,7 +94,9 @@ def _store(
     study: str,
     prefix: str,
     frames: Mapping[str, Any],
-    comments: Mapping[str, str],
+    model: ModuleType,
 ) -> None:
     for name, frame in frames.items():
-        replace_results(connection, f"{prefix}_{name}", study, frame, comments)
+        replace_results(
+            connection, f"{prefix}_{name}", study, frame, model.COMMENTS, model.DESCRIPTIONS[name]
+        )

@@ -16,6 +16,7 @@ from cbctt.flows.console import say
 from cbctt.flows.fitting import fit_solver_models
 from cbctt.flows.imported_runs import by_name, timetable_runs, trace_runs
 from cbctt.flows.records import enrol
+from cbctt.flows.reporting import update_report
 from cbctt.flows.sources import files_in, read_sources, resolve_source
 from cbctt.solver.errors import InputError
 from cbctt.solver.formats.instance_reader import read_instance
@@ -120,6 +121,7 @@ def _import(job: _Import, study: str, sources: Paths, workspace: Workspace) -> I
                 finish_study(connection, study)
 
         skipped += map(str, refresh(workspace, fit, say).set_aside)
+    update_report(workspace)
     return Imported(dict(Counter(run.outcome for run in records)), tuple(skipped))
 
 

@@ -147,7 +147,7 @@ def write_report(workspace: Workspace, output: Path | None = None) -> Path:
 
     The file appears whole, however many processes write it at once.
     """
-    target = output or workspace.root / "report.html"
+    target = output or workspace.report
     if target.resolve() == workspace.database.resolve():
         raise WarehouseError(f"the report would overwrite the warehouse: {target}")
     if target.exists() and not target.is_file():
@@ -158,6 +158,14 @@ def write_report(workspace: Workspace, output: Path | None = None) -> Path:
         # Otherwise this page may have replaced that of a study which finished meanwhile.
         if published == _published_state(workspace):
             return target
+
+
+def update_report(workspace: Workspace) -> None:
+    """Write the workspace's own report, unless it is newer than the warehouse."""
+    report, database = workspace.report, workspace.database
+    if not report.exists() or report.stat().st_mtime_ns <= database.stat().st_mtime_ns:
+        say("writing the report")
+        write_report(workspace)
 
 
 def _published_state(workspace: Workspace) -> tuple[int, int] | None:

@@ -22,6 +22,7 @@ from cbctt.flows.membership import study_record
 from cbctt.flows.plan import plan_runs
 from cbctt.flows.prefect_server import end_with_scheduler
 from cbctt.flows.records import enrol
+from cbctt.flows.reporting import update_report
 from cbctt.flows.searching import searching_work
 from cbctt.flows.sources import Inputs, read_sources
 from cbctt.flows.study import Cluster, Study
@@ -79,6 +80,7 @@ def study_flow(
             set_aside += _refresh(home, parsed, workers)
         else:
             say("nothing is new")
+        update_report(home)
         skipped = (*inputs.skipped, *set_aside)
         outcome = Outcome(parsed.name, computed, skipped, headlines(home, parsed.name))
         attach_headlines(outcome.study, outcome.headlines, skipped)

@@ -33,6 +33,10 @@ _TESTS = {
     ),
 }
 COMMENTS = {name: column.comment for name, column in (_RANKS | _TESTS).items()}
+DESCRIPTIONS = {
+    "ranks": "One row per study with several solvers, and solver.",
+    "tests": "One row per study and pair of solvers, and one for all of them.",
+}
 
 
 class Comparison(NamedTuple):

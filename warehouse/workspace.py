@@ -24,6 +24,10 @@ class Workspace:
         return self.root / "warehouse.duckdb"
 
     @property
+    def report(self) -> Path:
+        return self.root / "report.html"
+
+    @property
     def parquet(self) -> Path:
         """The marts and results, a file each."""
         return self.root / "parquet"

@@ -133,3 +133,15 @@ _TABLES = SCORES, COMPARISONS, PREDICTIONS, SELECTION, PCA, PCA_LOADINGS, DISTRI
 COMMENTS: Mapping[str, str] = {
     name: column.comment for table in (*_TABLES, Notes.COLUMNS) for name, column in table.items()
 }
+DESCRIPTIONS = {
+    "scores": "One row per study, protocol, feature set and model name: a model.",
+    "artificial_scores": "One row per nested model and set of held-out artificial instances.",
+    "comparisons": "One row per model with a random control, and metric.",
+    "predictions": "One row per model and instance that it was tested on, over the repeats.",
+    "selection": "One row per study, protocol, feature set and artificial instance.",
+    "pca": "One row per study and instance, with its principal components.",
+    "pca_loadings": "One row per study, principal component and feature.",
+    "distributions": "One row per study, group of instances and feature.",
+    "tests": "One row per study, pair of groups of instances and feature.",
+    "notes": "One row per study and thing that was left out or not trained.",
+}

@@ -1,5 +1,6 @@
 """Every feasibility model of a study, under both protocols."""
 
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
@@ -83,7 +84,10 @@ def _run_repeats(
 
     tasks = list(product(FEATURE_SETS, range(repeats)))
     parts: dict[str, list[Part]] = {feature_set: [] for feature_set in FEATURE_SETS}
-    with ThreadPoolExecutor(workers) as pool:
+    # scikit-learn swaps the process's warning filters around each tree, which threads garble. It
+    # then warns of that for every tree, and the filters stay garbled unless they are restored.
+    with warnings.catch_warnings(), ThreadPoolExecutor(workers) as pool:
+        warnings.showwarning = lambda *_, **__: None
         for (feature_set, _), result in zip(tasks, pool.map(run, tasks), strict=True):
             parts[feature_set] += result
     return parts

@@ -73,3 +73,9 @@ COMMENTS: Mapping[str, str] = {
     name: column.comment
     for name, column in (SCORES | FEATURES | PREDICTIONS | dict(Notes.COLUMNS)).items()
 }
+DESCRIPTIONS = {
+    "scores": "One row per study, protocol, sampler, budget, solver and feature set: a model.",
+    "features": "One row per model and feature that any of its fits uses.",
+    "predictions": "One row per model and instance, over the splits that hold it out.",
+    "notes": "One row per study and thing that was left out or not fitted.",
+}

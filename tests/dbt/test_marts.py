@@ -2,9 +2,14 @@ import json
 
 import pytest
 
+from cbctt.flows.public import MANIFEST
 from cbctt.warehouse.dbt_process import target_path
 from cbctt.warehouse.inventory import known_runs, known_verdicts
+from cbctt.warehouse.landing import land_runs, land_study
+from cbctt.warehouse.query import query
+from cbctt.warehouse.refresh import refresh
 from tests.dbt import sample
+from tests.warehouse.records import run, solver_run, study
 
 
 def test_every_mart_states_its_grain_and_tests_its_key(built, rows):
@@ -118,3 +123,40 @@ def test_verdicts_show_with_their_instances_and_witnesses(built, rows):
 
 def test_only_a_real_instance_that_may_be_feasible_has_networks(rows):
     assert rows("select distinct instance from marts.networks where study = 'timed'") == [("flat",)]
+
+
+def test_the_wide_mart_has_every_landscape_feature(rows):
+    features = [name for (name,) in rows("select distinct feature from marts.landscape_features")]
+    unpivoted = f"""
+        select network_id, feature, value
+        from (select network_id, columns({features})::double from marts.network_features)
+        unpivot include nulls (value for feature in (columns(* exclude (network_id))))
+    """
+    assert rows(f"{unpivoted} order by all") == rows("from marts.landscape_features order by all")
+
+
+def test_published_costs_go_by_content_and_failures_rank_last(copy):
+    public = {each.public_name: each for each in MANIFEST}
+    comp03 = "1ccd38f1ed35f328"
+    runs = [
+        solver_run("1", 93, instance_id=comp03),
+        solver_run("2", 70, instance_id=comp03, algorithm="sa"),
+        run("3", instance_id=comp03, algorithm="sa"),
+        solver_run("4", 65, instance_id="checksum"),
+        solver_run("5", 20, instance_id="namesake"),
+    ]
+    record = study("p", {"renamed": comp03, "other": "checksum", "comp03": "namesake"}, runs)
+    record.instances[1] = record.instances[1]._replace(file_sha256=public["EA01"].file_sha256)
+    land_study(copy, record)
+    land_runs(copy, runs)
+    refresh(copy)
+    assert query(
+        copy,
+        "select instance, solver, rank, best_known_cost, gap, relative_gap "
+        "from marts.solver_performance where study = 'p' order by all",
+    )[1] == [
+        ("comp03", "hls", 1, None, None, None),
+        ("other", "hls", 1, 65, 0, 0),
+        ("renamed", "hls", 1, 62, 31, 0.5),
+        ("renamed", "sa", 2, 62, 8, 8 / 62),
+    ]
