@@ -1,0 +1,94 @@
+"""The commands and study files in the docs, in a copy of the demo with the files that they name."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+import typer
+
+from cbctt import read_instance, solve, write_timetable
+from cbctt.cli.main import app
+from cbctt.flows.study_file import BUILT_IN, parse_study
+
+ROOT = Path(__file__).resolve().parents[2]
+# The last page drops what the others use.
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")], key=lambda p: p.stem == "unattended")
+# A later option overrides an earlier one.
+BRIEFLY = {"solve": ["--seconds", "0.1"], "generate": ["--count", "2"]}
+
+
+def blocks(language):
+    pattern = re.compile(rf"^ *```{language}\n(.*?)^ *```", re.S | re.M)
+    return [block for page in PAGES for block in pattern.findall(page.read_text(encoding="utf-8"))]
+
+
+LINES = [
+    shlex.split(line.removeprefix("uv run "), comments=True)
+    for block in blocks("sh")
+    for line in block.replace("\\\n", "").splitlines()
+]
+COMMANDS = [words[1:] for words in LINES if words[:1] == ["cbctt"]]
+
+
+def is_endless(words):
+    """It takes minutes, for ever or the internet. Other tests run these on a small scale."""
+    is_built_in = words == ["run"] or (words[0] == "run" and words[1] in BUILT_IN)
+    return is_built_in or words[0] in ("serve", "fetch")
+
+
+@pytest.fixture
+def lab(demo, tmp_path):
+    root = shutil.copytree(demo, tmp_path / "lab")
+    first, second, *_ = sorted(root.glob("synthetic/synthetic-0*"))
+    shutil.copy(first, root / "spring.ectt")
+    for folder in ("other-terms", "my-instances", "timetables"):
+        (root / folder).mkdir()
+    for folder in ("other-terms", "my-instances"):
+        for path in (first, second):
+            shutil.copy(path, root / folder)
+    timetable = solve(read_instance(first), "hls", iterations=1_000).timetable
+    for path in (root / "spring.sol", root / "timetables" / f"{first.stem}.sol", root / "ready"):
+        write_timetable(timetable, path)
+    (root / "mine").write_text('#!/bin/sh\ncp ready "$2"\n')
+    (root / "mine").chmod(0o755)
+    (root / "mine.toml").write_text(next(b for b in blocks("toml") if "[solvers.mine]" in b))
+    (root / "spring.toml").write_text('instances = "spring.ectt"\n[solving]\niterations = 1000\n')
+    (root / "trace.csv").write_text(f"instance,run,cost\n{first.stem},a,9\n{first.stem},a,7\n")
+    return root
+
+
+def test_the_commands_run(cbctt, lab):
+    brief = [words for words in COMMANDS if not is_endless(words)]
+    assert len(brief) > 20
+    for words in dict.fromkeys(map(tuple, brief)):
+        cbctt(*words, *BRIEFLY.get(words[0], []), cwd=lab)
+
+
+@pytest.mark.parametrize("words", [words for words in COMMANDS if is_endless(words)], ids=" ".join)
+def test_the_endless_commands_parse(words):
+    command = typer.main.get_command(app).commands[words[0]]
+    assert command.make_context(words[0], words[1:]).args == []
+
+
+def test_the_scripts_exist():
+    scripts = [word for words in LINES for word in words if word.endswith(".py")]
+    assert scripts
+    assert [script for script in scripts if not (ROOT / script).is_file()] == []
+
+
+@pytest.mark.parametrize("text", blocks("toml"))
+def test_the_study_files_are_valid(text, tmp_path):
+    (tmp_path / "study.toml").write_text(text)
+    assert parse_study(tmp_path / "study.toml").instances
+
+
+def test_the_links_lead_to_files():
+    links = [
+        page.parent / target
+        for page in PAGES
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    ]
+    assert links
+    assert [link for link in links if not link.exists()] == []
