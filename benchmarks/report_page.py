@@ -138,7 +138,6 @@ def read_through(browser: Browser, page: Path) -> tuple[float, float, float]:
             figure.evaluate("""async figure => {
                 figure.scrollIntoView();
                 do await new Promise(requestAnimationFrame); while (!("drawn" in figure.dataset));
-                await new Promise(requestAnimationFrame);
             }""")
             seconds.append(time.perf_counter() - started)
             if len(seconds) == 1:

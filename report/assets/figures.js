@@ -35,12 +35,16 @@ async function draw(figure) {
   figure.dataset.drawn = chosen;
 }
 
+// One at a time, so that a figure shows before a larger neighbour holds up the page.
+let drawing = Promise.resolve();
+const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+
 const nearScreen = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {
       if (isIntersecting) {
         nearScreen.unobserve(target);
-        draw(target);
+        drawing = drawing.then(() => draw(target)).then(painted, console.error);
       }
     }
   },

@@ -90,20 +90,16 @@ def _test_findings(study: StudyData) -> Iterator[str]:
     if not pairs:
         return
     clear = [_contest(row) for row in pairs if row.adjusted_p_value < _SIGNIFICANCE]
-    if clear:
-        yield (
-            f"Wilcoxon tests at 5%, corrected for {amount(len(pairs), 'pair')}, "
-            f"separate {listing(clear)}."
-        )
-    else:
-        yield "Wilcoxon tests at 5%, corrected for the number of pairs, separate no two solvers."
+    yield (
+        f"Wilcoxon tests at 5%, Holm-corrected over {amount(len(pairs), 'pair')}, "
+        + (f"put {listing(clear)}." if clear else "put no solver ahead of another.")
+    )
 
 
 def _contest(row: Any) -> str:
-    (wins, first), (losses, second) = sorted(
-        [(row.wins, row.solver), (row.losses, row.other_solver)], reverse=True
-    )
-    return f"{first} from {second} ({amount(int(wins), 'win')} to {int(losses)})"
+    sides = (row.solver, row.wins), (row.other_solver, row.losses)
+    (winner, wins), (loser, losses) = sides if row.effect_size > 0 else sides[::-1]
+    return f"{winner} ahead of {loser} ({amount(int(wins), 'win')} to {int(losses)})"
 
 
 def _summary(study: StudyData, shared: pd.DataFrame) -> Table:
@@ -121,7 +117,7 @@ def _summary(study: StudyData, shared: pd.DataFrame) -> Table:
     ]
     caption = (
         f"Mean costs are over the {amount(shared['instance'].nunique(), 'instance')} solved by "
-        "every solver that solved any. Rank 1 is best."
+        "every solver that solved any. Rank 1 is best; ranks and tests count twins once."
     )
     for row in records(where(study.comparison_tests, test="friedman")):
         caption += (
@@ -135,7 +131,8 @@ def _summary(study: StudyData, shared: pd.DataFrame) -> Table:
 def _pairs(study: StudyData) -> Table:
     return Table(
         "Solvers in pairs",
-        "Wilcoxon signed-rank tests over the instances. Wins are the first solver's.",
+        "Wilcoxon signed-rank tests over the instances, with Holm's correction. Wins are the first "
+        "solver's. The effect size is the rank-biserial correlation: 1 if it always wins.",
         ["Solver", "Against", "Wins / ties / losses", "p-value", "Corrected", "Effect size"],
         [
             [

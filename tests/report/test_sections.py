@@ -39,11 +39,13 @@ def with_public(study, names):
 def test_solver_findings(full):
     mean = np.mean([*LEVELS.values(), LEVELS["comp03"]]) + 2
     gap = np.mean([72 - 24, 102 - 62, 102 - 62])
-    assert solvers.section(full).findings[:3] == [
+    assert solvers.section(full).findings == [
         f"The mean cost over 8 instances is {mean:.1f} for {SOLVER} and {mean + 10:.1f} for sa.",
         "No feasible timetable came from 1 of 25 runs of sa. Mean costs leave those out.",
         f"On 3 public instances, the mean cost of {SOLVER} is on average {gap:.1f} above the best "
         "known. Its best run reaches that on 0 of them.",
+        "Wilcoxon tests at 5%, Holm-corrected over 1 pair, "
+        f"put {SOLVER} ahead of sa (7 wins to 0).",
     ]
 
 
@@ -79,7 +81,7 @@ def test_only_corrected_p_values_separate_solvers(full):
         ],
     )
     section = solvers.section(replace(full, comparison_tests=tests))
-    assert section.findings[-1].endswith("separate b from a (7 wins to 1).")
+    assert section.findings[-1].endswith("put b ahead of a (7 wins to 1).")
     assert "statistic 9.50, p-value < 0.001" in block(section, "Solvers over").caption
     assert block(section, "Solvers in pairs").rows[1][2:] == ["6 / 0 / 2", "0.040", "0.080", "0.50"]
 
