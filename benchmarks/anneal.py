@@ -1,18 +1,15 @@
-"""`anneal` against its targets and beside other solvers, on one core a run.
+"""`anneal` against its targets, on one core a run.
 
     uv run python benchmarks/anneal.py DATA competition --seconds 10 --seeds 3
     uv run python benchmarks/anneal.py DATA others --seconds 60
+    uv run python benchmarks/anneal.py DATA first
 
-DATA holds instances/ and reference/. `--solver` takes one of
-ours, or a command with {instance} (a .ctt file), {output}, {seconds} and {seed}.
+DATA holds instances/ and reference/.
 """
 
 import argparse
 import csv
 import math
-import shlex
-import subprocess
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean
@@ -20,13 +17,10 @@ from statistics import fmean
 from measuring import report
 
 from cbctt import (
-    InputError,
     Instance,
+    check,
     read_instance,
-    read_timetable,
     solve,
-    validate,
-    write_instance,
     write_timetable,
 )
 
@@ -58,34 +52,39 @@ def records(data: Path) -> dict[str, dict[str, str]]:
 
 def cost(solver: str, instance: Instance, seconds: int, seed: int, record: dict[str, str]) -> float:
     """Infinite if there is no feasible timetable. One that beats the record is written here."""
-    if "{" not in solver:
-        # A run that reaches the proven lower bound has nothing more to find.
-        bound = int(record["lower_bound"] or 0)
-        result = solve(instance, solver, seconds=seconds, seed=seed, target=bound)
-        if result.is_feasible and result.cost < int(record["best_known_cost"]):
-            write_timetable(result.timetable, f"{instance.name}-{result.cost}.sol")
-        return result.cost if result.is_feasible else math.inf
-    with tempfile.TemporaryDirectory() as folder:
-        files = {"instance": Path(folder, "instance.ctt"), "output": Path(folder, "best.sol")}
-        write_instance(instance, files["instance"])
-        words = [word.format(**files, seconds=seconds, seed=seed) for word in shlex.split(solver)]
-        subprocess.run(words, capture_output=True, check=False)
-        try:
-            validation = validate(instance, read_timetable(files["output"], instance))
-        except InputError:
-            return math.inf
-    return validation.cost if validation.is_feasible else math.inf
+    # A run that reaches the proven lower bound has nothing more to find.
+    bound = int(record["lower_bound"] or 0)
+    result = solve(instance, solver, seconds=seconds, seed=seed, target=bound)
+    if result.is_feasible and result.cost < int(record["best_known_cost"]):
+        write_timetable(result.timetable, f"{instance.name}-{result.cost}.sol")
+    return result.cost if result.is_feasible else math.inf
+
+
+def first_timetables(data: Path) -> None:
+    """A second for each instance that is not proved infeasible."""
+    seconds = {}
+    for path in sorted(data.glob("instances/*/*.ectt")):
+        instance = read_instance(path)
+        if check(instance).verdict != "infeasible":
+            result = solve(instance, seconds=1, seed=FIRST_SEED, target=10**9)
+            seconds[path.stem] = result.progress[0].cpu_seconds if result.progress else math.inf
+    slowest = max(seconds, key=seconds.get)
+    what = f"the slowest first timetable of {len(seconds)}, on {slowest}"
+    report(what, seconds[slowest], "s", seconds[slowest] <= 1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("family", choices=FAMILIES)
-    parser.add_argument("--seconds", type=int, required=True)
+    parser.add_argument("family", choices=[*FAMILIES, "first"])
+    parser.add_argument("--seconds", type=int, default=1)
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--solver", default="anneal")
     parser.add_argument("--workers", type=int, default=1, help="runs at a time")
     arguments = parser.parse_args()
+    if arguments.family == "first":
+        first_timetables(arguments.data)
+        return
     published = best_published_means(arguments.data)
     paths = [
         path

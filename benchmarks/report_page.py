@@ -16,9 +16,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
+from made_up_traces import INSTANCES, RUNS, SAMPLERS, SECONDS, land_instance, sampler_run
 from measuring import report, watch
 from playwright.sync_api import Browser, sync_playwright
-from warehouse_build import INSTANCES, RUNS, SAMPLERS, SECONDS, land_instance, sampler_run
 
 from cbctt.flows.fitting import fit_models
 from cbctt.flows.study import Feasibility, Sampling, Solving, Study

@@ -1,131 +1,83 @@
-"""Time a full build of the warehouse over synthetic plateaus, then the addition of an instance.
+"""Time `cbctt run` on a large warehouse: a full build, one more instance, and nothing new.
 
-    uv run python benchmarks/warehouse_build.py 20000000
+    uv run python benchmarks/warehouse_build.py 2000000 20000000
 
-The study has the shape of the paper's: 19 instances, 2 samplers, 100 runs, 4 budgets.
+Each number is a count of plateaus. The runs are landed beforehand, the samplers' made up, so the
+times are those of the whole command but for its searches.
 """
 
 import argparse
-import resource
-import sys
 import tempfile
-import time
-from datetime import UTC, datetime
+from dataclasses import replace
 from pathlib import Path
+from threading import Event
 
-import numpy as np
+from made_up_traces import INSTANCES, RUNS, RUNS_PER_FILE, SECONDS, sampler_run
+from measuring import report, watch
 
-from cbctt.solver.counts import Counts
-from cbctt.warehouse.landing import (
-    RunRecord,
-    StudyBudget,
-    StudyInstance,
-    StudyRecord,
-    StudyRun,
-    land_instances,
-    land_runs,
-    land_study,
-)
-from cbctt.warehouse.query import query
-from cbctt.warehouse.refresh import refresh
+from cbctt import write_instance
+from cbctt.flows.plan import plan_runs
+from cbctt.flows.searching import search
+from cbctt.flows.study_file import parse_study
+from cbctt.solver.search.budget import Budget
+from cbctt.solver.synthetic import make_synthetic_instances
+from cbctt.warehouse.landing import land_runs
 from cbctt.warehouse.workspace import Workspace
 
-INSTANCES = 19
-SAMPLERS = ("ils_neutral", "ils_strict")
-RUNS = 100
-RUNS_PER_FILE = 10
-SECONDS = (5, 10, 20, 30)
+STUDY = f"""
+instances = "term"
+sampling = {{ runs = {RUNS}, seconds = {list(SECONDS)} }}
+solving = {{ runs = 5, seconds = 300 }}
+"""
 
 
-def sampler_run(instance: int, sampler: str, index: int, length: int) -> RunRecord:
-    """A trace that falls to a level and then scatters, more widely on later instances."""
-    rng = np.random.default_rng([instance, SAMPLERS.index(sampler), index])
-    position = np.arange(1, length + 1)
-    spread = 3 + 2 * instance
-    cost = (10 * spread + 20 * spread / position + rng.gamma(4, spread / 2, length)).astype(int)
-    plateaus = np.rec.fromarrays(
-        [
-            position,
-            cost,
-            rng.integers(1, 5000, length),
-            position * 60_000,
-            position / length * max(SECONDS),
-            rng.integers(2**63, size=length),
-        ],
-        names="position,cost,size,iterations,cpu_seconds,timetable_hash",
-    )
-    run_id = rng.bytes(16).hex()
-    return RunRecord(
-        run_id=run_id,
-        series_id=run_id,
-        instance_id=f"id{instance}",
-        kind="sampler",
-        algorithm=sampler,
-        algorithm_version="1",
-        parameters="{}",
-        seed=index,
-        budget=max(SECONDS),
-        budget_unit="seconds",
-        cpu_model="synthetic",
-        product_version="synthetic",
-        finished_at=datetime.now(UTC),
-        is_feasible=True,
-        outcome="feasible",
-        first_cost=int(cost.max()),
-        cost=int(cost.min()),
-        iterations=length * 60_000,
-        cpu_seconds=max(SECONDS),
-        plateaus=plateaus,
-    )
+def add_instance(workspace: Workspace, number: int, length: int) -> None:
+    instance = make_synthetic_instances()[number]
+    write_instance(instance, workspace.root / "term" / f"{instance.name}.ectt")
+    records = []
+    for run in plan_runs(parse_study(workspace.root / "large.toml"), [instance], ()).missing:
+        if run.budget.unit == "iterations":  # The probe.
+            record = search(run, Event())
+        elif run.algorithm.kind == "solver":
+            record = search(replace(run, budget=Budget(10_000, "iterations")), Event())
+        else:
+            record = sampler_run(number, run.algorithm.name, run.seed, length)
+        key = {"run_id": run.run_id, "series_id": run.series_id}
+        budget = {"budget": run.budget.amount, "budget_unit": run.budget.unit}
+        records.append(replace(record, **key, **budget, instance_id=instance.instance_id))
+    for first in range(0, len(records), RUNS_PER_FILE):
+        land_runs(workspace, records[first : first + RUNS_PER_FILE])
 
 
-def land_instance(workspace: Workspace, instance: int, length: int) -> list[StudyRun]:
-    land_instances(workspace, [{"instance_id": f"id{instance}"} | dict.fromkeys(Counts._fields, 5)])
-    listed = []
-    for sampler in SAMPLERS:
-        for first in range(0, RUNS, RUNS_PER_FILE):
-            indices = range(first, first + RUNS_PER_FILE)
-            runs = [sampler_run(instance, sampler, index, length) for index in indices]
-            land_runs(workspace, runs)
-            listed += [
-                StudyRun(run.instance_id, run.run_id, "sampler", run.seed, run.budget, "seconds")
-                for run in runs
-            ]
-    return listed
-
-
-def timed_refresh(workspace: Workspace, label: str, instances: int, runs: list[StudyRun]) -> None:
-    named = [StudyInstance(f"instance{i}", f"id{i}", "") for i in range(instances)]
-    budgets = [StudyBudget(name, seconds, "seconds") for name in SAMPLERS for seconds in SECONDS]
-    land_study(workspace, StudyRecord("benchmark", "{}", 0, named, runs, budgets))
-    start = time.perf_counter()
-    refresh(workspace)
-    seconds = time.perf_counter() - start
-    _, [(plateaus, edges)] = query(
-        workspace, "select (select count(*) from raw.plateaus), sum(edges) from marts.networks"
-    )
-    print(f"{label}: {seconds:.1f} s ({plateaus:,} plateaus, {edges:,} edges)", flush=True)
-
-
-def peak_mib(who: int) -> float:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(who).ru_maxrss * unit / 2**20
+def measure(plateaus: int) -> float:
+    """The seconds of the full build."""
+    length = max(1, round(plateaus / (INSTANCES * 2 * RUNS)))
+    with tempfile.TemporaryDirectory() as folder:
+        workspace = Workspace(Path(folder))
+        (workspace.root / "term").mkdir()
+        (workspace.root / "large.toml").write_text(STUDY)
+        run = ["run", workspace.root / "large.toml", "--workspace", workspace.root]
+        for number in range(INSTANCES):
+            add_instance(workspace, number, length)
+        full, memory = watch(*run)
+        report(f"a full build of {plateaus:,} plateaus", full, "s", full < 60)
+        report("its peak memory", memory, "GiB", memory < 4)
+        add_instance(workspace, INSTANCES, length)
+        for what, most in (("one more instance", 45), ("nothing new", 20)):
+            seconds, _ = watch(*run)
+            report(what, seconds, "s", seconds < most)
+        print(f"the warehouse has {workspace.database.stat().st_size / 2**20:.0f} MiB")
+    return full
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("plateaus", type=int, help="how many plateaus the full build covers")
-    length = max(1, round(parser.parse_args().plateaus / (INSTANCES * len(SAMPLERS) * RUNS)))
-    with tempfile.TemporaryDirectory() as folder:
-        workspace = Workspace(Path(folder))
-        runs = [run for i in range(INSTANCES) for run in land_instance(workspace, i, length)]
-        timed_refresh(workspace, "full build", INSTANCES, runs)
-        runs += land_instance(workspace, INSTANCES, length)
-        timed_refresh(workspace, "one more instance", INSTANCES + 1, runs)
-        timed_refresh(workspace, "nothing new", INSTANCES + 1, runs)
-        print(f"warehouse: {workspace.database.stat().st_size / 2**20:.0f} MiB")
-    own, dbt = peak_mib(resource.RUSAGE_SELF), peak_mib(resource.RUSAGE_CHILDREN)
-    print(f"peak memory: at most {own + dbt:.0f} MiB ({own:.0f} loading, {dbt:.0f} in dbt)")
+    parser.add_argument("plateaus", type=int, nargs="+")
+    sizes = parser.parse_args().plateaus
+    seconds = [measure(size) for size in sizes]
+    if len(sizes) > 1:
+        rows, time = sizes[-1] / sizes[0], seconds[-1] / seconds[0]
+        report(f"{rows:g} times the rows take", time, "times as long", time <= 1.2 * rows)
 
 
 if __name__ == "__main__":

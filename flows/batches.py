@@ -1,5 +1,6 @@
 """Spreads jobs over a study's workers, in batches large enough to be worth a Prefect task."""
 
+import gc
 from collections.abc import Callable, Sequence
 from functools import partial
 from threading import Event
@@ -34,6 +35,8 @@ def run_in_batches(
     runner: ThreadPoolTaskRunner[None] = ThreadPoolTaskRunner(crew.threads)
     with runner, progress(work.title, sum(work.seconds)) as advance:
         under_way: dict[PrefectFuture[None], tuple[int, float]] = {}
+        # A full collection would walk all that Prefect has imported, within some run's budget.
+        gc.freeze()
         try:
             for jobs, length in batches:
                 call = partial(_finish, work, crew, jobs, stop)
@@ -45,6 +48,7 @@ def run_in_batches(
                 on_landed(count)
         finally:
             stop.set()
+            gc.unfreeze()
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)

@@ -48,7 +48,7 @@ def tables(root):
         """
         select schema_name || '.' || table_name, list(column_name) from duckdb_columns()
         where schema_name in ('marts', 'results')
-            and not regexp_matches(column_name, 'seconds|_at$|^path$')
+            and not regexp_matches(column_name, 'seconds|_at$|^path$|^definition$')
         group by all
         """,
     )
