@@ -37,11 +37,9 @@ def main() -> None:
                 for each in (process, *process.children(recursive=True)):
                     used[each.pid] = sum(each.cpu_times()[:2])
             time.sleep(0.2)
+        runs = query(Workspace(Path(folder)), "select cpu_seconds from marts.runs")[1]
         minutes = (time.monotonic() - started) / 60
-        [(searching,)] = query(Workspace(Path(folder)), "select sum(cpu_seconds) from marts.runs")[
-            1
-        ]
-    total = sum(used.values())
+    total, searching = sum(used.values()), sum(seconds for (seconds,) in runs)
     print(f"{minutes:.1f} minutes; {total:.0f} CPU seconds, {searching:.0f} of them searching")
     report("the share of searching", 100 * searching / total, "%", searching >= 0.9 * total)
 

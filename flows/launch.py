@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cbctt.flows.console import say
-from cbctt.flows.prefect_server import SCHEDULER_PID, ensure_server
+from cbctt.flows.prefect_server import ensure_server
+from cbctt.flows.scheduled_run import SCHEDULER_PID
 from cbctt.flows.study import Study
 from cbctt.flows.study_file import BUILT_IN, read_study
 from cbctt.solver.errors import InputError

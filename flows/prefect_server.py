@@ -12,10 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from functools import cache
-
-SCHEDULER_PID = "CBCTT_SCHEDULER_PID"
 
 
 @cache
@@ -49,19 +46,6 @@ def ensure_server(is_scheduling: bool = False) -> subprocess.Popen[str] | None:
     os.environ.setdefault("PREFECT_LOGGING_LEVEL", "CRITICAL")
     os.environ.setdefault("PREFECT_LOGGING_TO_API_ENABLED", "false")
     return server
-
-
-def end_with_scheduler() -> None:
-    """In a run that `cbctt serve` started: end this process when that one is gone."""
-    if (scheduler := os.getppid()) != int(os.environ.get(SCHEDULER_PID, -1)):
-        return
-
-    def watch() -> None:
-        while os.getppid() == scheduler:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _serve(is_scheduling: bool) -> None:

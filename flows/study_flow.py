@@ -20,9 +20,9 @@ from cbctt.flows.fitting import fit_models, model_seconds
 from cbctt.flows.headlines import headlines
 from cbctt.flows.membership import study_record
 from cbctt.flows.plan import plan_runs
-from cbctt.flows.prefect_server import end_with_scheduler
 from cbctt.flows.records import enrol
 from cbctt.flows.reporting import update_report
+from cbctt.flows.scheduled_run import if_scheduled
 from cbctt.flows.searching import searching_work
 from cbctt.flows.sources import Inputs, read_sources
 from cbctt.flows.study import Cluster, Study
@@ -64,10 +64,9 @@ def study_flow(
     cluster: str | None = None,
 ) -> Outcome:
     """Run a study file or a built-in study, as it and its instances are now."""
-    end_with_scheduler()
     home, path = Workspace(Path(workspace)), study_path(study).absolute()
     workers = workers or cpu_count()
-    with StudyStatus(home, str(path), say) as status:
+    with if_scheduled(), StudyStatus(home, str(path), say) as status:
         parsed = read_study(study, instances or ())
         status.begin(parsed.name)
         inputs = _read_inputs(parsed, home)

@@ -77,7 +77,13 @@ def _insert_runs(connection: DuckDBPyConnection) -> int:
 
 def _replace_studies(connection: DuckDBPyConnection) -> int:
     connection.execute("""
-        insert or replace into raw.instance_names by name
+        delete from raw.instance_names
+        using (select unnest(instances, recursive := true) from landed) as named
+        where instance_names.instance = named.instance
+            and instance_names.instance_id = named.instance_id
+    """)
+    connection.execute("""
+        insert into raw.instance_names by name
         select instance, instance_id, path, file_sha256, landed_at as named_at
         from (select arrival, landed_at, unnest(instances, recursive := true) from landed)
         window pair as (partition by instance, instance_id order by arrival desc, path)

@@ -1,3 +1,4 @@
+-- No table has a primary key: DuckDB 1.0 cannot open a file with a later version's index.
 create schema if not exists raw;
 create schema if not exists results;
 
@@ -127,7 +128,6 @@ create table raw.instance_names (
     instance_id varchar not null,
     path varchar,
     file_sha256 varchar,
-    named_at timestamp not null,
-    primary key (instance, instance_id)
+    named_at timestamp not null
 );
 comment on table raw.instance_names is 'One row per name and instance_id that a study has ever paired.';
