@@ -25,7 +25,7 @@ def import_runs(
     study: Annotated[str, typer.Option(metavar="NAME", help="The study to join.")] = "imported",
     instances: Annotated[
         list[str] | None,
-        typer.Option(metavar="PATH", help="Instances that the study lacks; may be repeated."),
+        typer.Option(metavar="PATH", help="The instances, for a new study; may be repeated."),
     ] = None,
     seconds: Annotated[
         list[float] | None,

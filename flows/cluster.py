@@ -23,6 +23,7 @@ from cbctt.solver.errors import InputError
 
 try:
     import distributed
+    from distributed.client import ClosedClientError, FutureCancelledError
 except ImportError:
     raise InputError('a cluster needs the extra "cluster": install cbctt[cluster]') from None
 
@@ -66,15 +67,14 @@ def _runner(cluster: Cluster) -> Any:
 
 def _call(client: Any, compute: Compute, jobs: Sequence[Any], stop: Event) -> list[Any]:
     # A closure keeps Dask from walking through the jobs. It sends them again if a worker is lost.
-    future = client.submit(_on_worker, partial(compute, jobs), _code_hash(), pure=False)
     try:
+        future = client.submit(_on_worker, partial(compute, jobs), _code_hash(), pure=False)
         while not stop.is_set():
             with suppress(TimeoutError):
                 return list(future.result(_POLL_SECONDS))
-    except (distributed.KilledWorker, distributed.client.FutureCancelledError) as error:
-        raise InputError(f"the cluster failed; finished runs are kept: {error}") from error
-    finally:
         future.release()
+    except (distributed.KilledWorker, ClosedClientError, FutureCancelledError) as error:
+        raise InputError(f"the cluster failed; finished runs are kept: {error}") from error
     return []
 
 

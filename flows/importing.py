@@ -151,6 +151,12 @@ def _instances(
         listed = [sources] if isinstance(sources, str | Path) else sources
         resolved = [resolve_source(str(source), Path()) for source in listed]
         instances, skipped, _ = read_sources(resolved, (), workspace.root)
+    if record.definition != IMPORTS_ONLY:
+        # Its file says what belongs to the study, so its next run would drop any other.
+        own = {(member.instance, member.instance_id) for member in record.instances}
+        instances = {
+            p: each for p, each in instances.items() if (each.name, each.instance_id) in own
+        }
     given = {each.name for each in instances.values()}
     for member in record.instances:
         with suppress(InputError):

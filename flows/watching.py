@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from cbctt.flows.console import say
+from cbctt.solver.formats.text import parse_number
 from cbctt.warehouse.errors import WarehouseError
 from cbctt.warehouse.refresh import refresh
 from cbctt.warehouse.workspace import Workspace
@@ -18,7 +19,8 @@ class Watcher:
         self.set_aside: list[str] = []
         self._workspace = workspace
         self._update_status = update_status
-        self._pause = float(os.environ.get("CBCTT_PUBLISH_SECONDS", "120"))
+        name = "CBCTT_PUBLISH_SECONDS"
+        self._pause = parse_number(os.environ.get(name, "120"), name)
         self._pending, self._due = 0, 0.0
 
     def expect(self, jobs: int) -> None:

@@ -10,6 +10,7 @@ import pytest
 
 from cbctt.flows.dropping import drop_and_refresh
 from cbctt.warehouse.connection import connect, read
+from cbctt.warehouse.dashboard import Dashboard, is_dashboard_current
 from cbctt.warehouse.dbt_process import PROJECT
 from cbctt.warehouse.dbt_runner import run_dbt
 from cbctt.warehouse.errors import DataTestError
@@ -67,6 +68,9 @@ def test_increments_equal_a_full_rebuild(copy, monkeypatch):
     monkeypatch.setenv("CBCTT_DUCKDB_THREADS", "1")
     assert run_dbt(copy, ["run", "--full-refresh"]) == 0
     assert tables(copy) == incremental
+    features = "from marts.landscape_features order by all"
+    assert query(Dashboard(copy.root), features) == query(copy, features)
+    assert is_dashboard_current(copy)
 
 
 @pytest.mark.parametrize("has_changed", [False, True])
