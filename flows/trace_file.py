@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from cbctt.flows.console import say
 from cbctt.solver.errors import InputError, suggest
-from cbctt.solver.formats.text import read_text
+from cbctt.solver.formats.text import excerpt, read_text
 
 _LABELS = ["instance", "run"]
 _RANGES = {
@@ -35,7 +35,7 @@ class Trace(NamedTuple):
 def read_traces(path: Path) -> Iterator[Trace]:
     """A row a plateau. Within a run they are in order of `position`, or else of the file."""
     rows = _read_parquet(path) if path.suffix.lower() == ".parquet" else _read_csv(path)
-    rows = _checked(rows.rename(columns=lambda name: str(name).strip().lower()), path)
+    rows = _checked(rows.rename(columns=lambda name: "_".join(str(name).lower().split())), path)
     if "position" in rows:
         rows = rows.sort_values("position", kind="stable")
     runs = rows.groupby(_LABELS, sort=True)
@@ -66,7 +66,7 @@ def _read_csv(path: Path) -> pd.DataFrame:
             content, sep=separator, header=None, dtype=str, na_filter=False, skip_blank_lines=False
         )
     except (csv.Error, pd.errors.ParserError) as error:
-        cause = f"expected a header and rows, with commas, semicolons or tabs: {str(error).strip()}"
+        cause = f"expected a header first, then rows, with commas, semicolons or tabs: {str(error).strip()}"
         raise InputError(cause, path) from None
     cells = cells.apply(lambda column: column.str.strip())
     cells.index += skipped + 1
@@ -86,7 +86,9 @@ def _read_parquet(path: Path) -> pd.DataFrame:
 def _checked(rows: pd.DataFrame, path: Path) -> pd.DataFrame:
     for name in (*_LABELS, "cost"):
         if name not in rows:
-            raise InputError(f'there is no column "{name}"{suggest(name, rows.columns)}', path)
+            raise InputError(
+                f'its header has no column "{name}"{suggest(name, rows.columns)}', path
+            )
     known = [name for name in rows.columns if name in (*_LABELS, *_RANGES)]
     if len(set(known)) < len(known):
         raise InputError(f'two columns are called "{max(known, key=known.count)}"', path)
@@ -103,8 +105,10 @@ def _checked(rows: pd.DataFrame, path: Path) -> pd.DataFrame:
         (least, most), values = _RANGES[name], pd.to_numeric(rows[name], errors="coerce")
         values, is_whole = values.astype(float), name != "cpu_seconds"
         is_bad = ~values.between(least, most) | (is_whole & (values % 1 != 0))
-        what = "a whole number" if is_whole else "a number with a decimal point, not a comma,"
-        _refuse(is_bad, f"{name} must be {what} from {least} to {most:,}", path)
+        if is_bad.any():
+            what = f"a whole number from {least} to {most:,}" if is_whole else "a number like 1.5"
+            found = excerpt([str(rows[name][is_bad].iloc[0])])
+            _refuse(is_bad, f"{name} must be {what}, not {found}", path)
         rows[name] = values.astype(np.int64 if is_whole else np.float64)
     return rows
 

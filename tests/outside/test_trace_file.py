@@ -20,7 +20,10 @@ def read(tmp_path, content):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         "\n\n" + CLEAN.replace(",", "; ").replace("\n", "\n\n"),
-        CLEAN.replace("cost", '"Cost"').replace("é", "e\u0301").replace("9", "9.0").strip(),
+        CLEAN.replace("cpu_seconds", '"CPU seconds"')
+        .replace("é", "e\u0301")
+        .replace("9", "9.0")
+        .strip(),
     ],
 )
 def test_a_trace_as_people_save_it(tmp_path, content):
@@ -36,7 +39,10 @@ def test_a_trace_as_people_save_it(tmp_path, content):
         ("\n" + CLEAN.replace(",7,", ",7.5,"), ":5: cost must be a whole number"),
         (CLEAN.replace(",4,", ",,"), ":3: cost must be"),
         (CLEAN.replace("7,1", "7,0.1"), ":4: cpu_seconds counts from the start"),
-        (CLEAN.replace(",", ";").replace(".", ","), ":2: .*not a comma"),
+        (
+            CLEAN.replace(",", ";").replace(".", ","),
+            ':2: cpu_seconds must be a number like 1.5, not "0,5"',
+        ),
         (CLEAN.replace("cost", "costs"), 'no column "cost"; did you mean "costs"'),
         (CLEAN.replace(",1,4", ",,4"), ":3: run is empty"),
         (CLEAN + "a,b,1,2,3\n", "line 5"),
