@@ -66,8 +66,8 @@ def _read_csv(path: Path) -> pd.DataFrame:
             content, sep=separator, header=None, dtype=str, na_filter=False, skip_blank_lines=False
         )
     except (csv.Error, pd.errors.ParserError) as error:
-        cause = f"expected a header first, then rows, with commas, semicolons or tabs: {str(error).strip()}"
-        raise InputError(cause, path) from None
+        cause = "expected a header first, then rows, with commas, semicolons or tabs"
+        raise InputError(f"{cause}: {str(error).strip()}", path) from None
     cells = cells.apply(lambda column: column.str.strip())
     cells.index += skipped + 1
     rows: pd.DataFrame = cells.iloc[1:].set_axis(list(cells.iloc[0]), axis=1)

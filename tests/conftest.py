@@ -34,6 +34,11 @@ max_idle = 1_000
 """
 
 
+def pytest_collection_modifyitems(items):
+    """The files that run whole studies go first, so that the workers finish together."""
+    items.sort(key=lambda item: item.path.parent.name not in ("unattended", "outside", "docs"))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The public instances and reference timetables, which are not part of the project."""
