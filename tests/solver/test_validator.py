@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 
 from cbctt import read_instance, read_timetable, validate
 from cbctt.solver.timetable import Lecture
@@ -67,3 +68,11 @@ def test_agreement_with_the_official_validator(shared):
         instance = read_instance(shared / f"instances/itc2007/{verdict.pop('instance')}.ectt")
         timetable = read_timetable(shared / "timetables" / verdict.pop("file"), instance)
         assert validate(instance, timetable).figures == {k: int(v) for k, v in verdict.items()}
+
+
+def test_the_record_has_the_cost_in_its_name(shared):
+    [path] = Path(__file__).parents[2].glob("records/*.sol")
+    name, cost = path.stem.split("-")
+    instance = read_instance(shared / "instances" / "itc2007" / f"{name}.ectt")
+    validation = validate(instance, read_timetable(path, instance))
+    assert (validation.is_feasible, validation.cost) == (True, int(cost))
