@@ -2,7 +2,7 @@
 
 uv run python benchmarks/prediction.py INSTANCES WORKSPACE [--workers N]
 
-INSTANCES has a folder for each public family. The two studies take about 50 CPU minutes, once.
+INSTANCES has a folder for each public family. The two studies take about 40 CPU minutes, once.
 """
 
 import argparse
@@ -33,22 +33,18 @@ solving = {{solvers = ["hls", "anneal"], runs = 1, seconds = 15}}
 """,
 }
 
-BY_FAMILY = """
-    select
-        solver,
-        family,
-        count(*) as instances,
-        median(abs(predicted_cost - actual) / greatest(actual, 20)) as median_error,
-        avg((actual between round(low, 9) and round(high, 9))::int) as coverage
+HELD_OUT = """
     from results.prediction_held_out inner join marts.best_known using (instance_id)
     where study = 'public' and protocol = 'families' and feature_set = 'chosen'
-    group by all
-    order by all
 """
 
 
 def show(title: str, table: pd.DataFrame) -> None:
     print(f"\n{title}\n{table.to_string(float_format='{:.3f}'.format)}")
+
+
+def scores_by(estimates: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    return estimates.groupby(keys).apply(lambda rows: pd.Series({**score(rows), "rows": len(rows)}))
 
 
 def competition(workspace: Workspace) -> None:
@@ -57,8 +53,7 @@ def competition(workspace: Workspace) -> None:
         frames = read_targets(connection, "competition"), read_features(connection, "competition")
     dataset = make_dataset(*frames, Notes())
     splits = held_out_masks(dataset.instance_ids.tolist(), seed=0)
-    estimates = held_out_estimates(dataset, splits).groupby("feature_set")
-    scores = pd.DataFrame({name: score(rows) for name, rows in estimates}).T
+    scores = scores_by(held_out_estimates(dataset, splits), ["feature_set"])
     show(f"hls on {len(dataset.costs)} distinct instances, {len(splits):,} splits", scores)
     r2 = scores["r2"][CHOSEN]
     report("R² under nested, at least 0.97", r2, "", r2 >= 0.97)
@@ -70,9 +65,11 @@ def public(workspace: Workspace) -> None:
             "select * exclude (study, protocol) from results.prediction_scores "
             "where study = 'public' and protocol = 'families' order by all"
         ).df()
-        by_family = connection.sql(BY_FAMILY).df()
+        held_out = connection.sql(HELD_OUT).df()
     show("whole families held out", scores.set_index(["solver", "feature_set"]))
-    show("by family", by_family.set_index(["solver", "family"]))
+    show("by family", scores_by(held_out, ["solver", "family"]))
+    show("costs of 20 or more", scores_by(held_out[held_out["actual"] >= 20], ["solver"]))
+    show("costs of 0", scores_by(held_out[held_out["actual"] == 0], ["solver"]))
     for row in scores[scores["feature_set"] == CHOSEN].itertuples():
         error, coverage = 100 * row.median_error, 100 * row.coverage
         report(f"{row.solver}: median error, at most 15%", error, "%", error <= 15)

@@ -52,7 +52,7 @@ def _show_records(instance: str, prediction: "Prediction") -> None:
 def _show_costs(instance: str, prediction: "Prediction") -> None:
     show(
         f'{instance}: mean costs as in the study "{prediction.study}", '
-        f"from a probe of {prediction.sampling_cpu_seconds:.1f} CPU seconds"
+        f"from a probe of {prediction.sampling_cpu_seconds:.2f} CPU seconds"
     )
     rows = [
         (

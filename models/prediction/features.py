@@ -17,11 +17,11 @@ _LEAST_SPREAD = 1 / _COST_OFFSET
 
 
 def to_log_cost(costs: Floats) -> Floats:
-    return np.asarray(np.log(costs + _COST_OFFSET))
+    return np.log(costs + _COST_OFFSET)
 
 
 def from_log_cost(logs: Floats) -> Floats:
-    return np.maximum(np.exp(logs) - _COST_OFFSET, 0)
+    return np.asarray(np.maximum(np.exp(logs) - _COST_OFFSET, 0))
 
 
 class Design(NamedTuple):

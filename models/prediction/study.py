@@ -24,7 +24,11 @@ LEAST_INSTANCES = LEAST_TRAINING_INSTANCES + 1
 def fit_predictions(
     targets: pd.DataFrame, features: pd.DataFrame, probe_version: str, seed: int
 ) -> schema.PredictionModels:
-    """docs/predict.md lists the columns of the two frames. The order of rows does not matter."""
+    """`features` is as `Features.from_rows` takes it. The order of rows does not matter.
+
+    `targets` has `instance`, `instance_id`, `family`, `solver`, `budget`, `budget_unit`, `runs`,
+    `feasible_runs` and `mean_cost`.
+    """
     notes = Notes()
     tables: dict[str, list[Row]] = defaultdict(list)
 

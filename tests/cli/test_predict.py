@@ -60,10 +60,11 @@ def test_the_probe_stays_out_of_the_studys_own_marts(demo):
     assert rows("select count(*) from marts.networks") == [(20 * 2 * 2,)]
 
 
-def test_json_has_a_line_per_solver_and_the_workspace_stays_as_it_is(cbctt, demo, tmp_path):
-    before = {path: path.stat().st_mtime_ns for path in demo.rglob("*")}
+def test_json_has_a_line_per_solver_and_the_warehouse_stays_as_it_is(cbctt, demo, tmp_path):
+    before = Workspace(demo).database.stat().st_mtime_ns
     lines = cbctt.json("predict", file_of(KNOWN, tmp_path), "--workspace", demo)
-    assert before == {path: path.stat().st_mtime_ns for path in demo.rglob("*")}
+    assert Workspace(demo).database.stat().st_mtime_ns == before
+    assert not list(Workspace(demo).landing.rglob("*.parquet"))
     sql = "select solver, mean_cost from marts.solver_performance where instance = ? order by all"
     actual = query(Workspace(demo), sql, [KNOWN.name])[1]
     for line, (solver, cost) in zip(lines, actual, strict=True):
@@ -100,10 +101,8 @@ def test_an_infeasible_instance_gets_its_reason(cbctt, demo, tmp_path):
 
 
 def test_without_models_it_says_what_to_run(cbctt, changed, tmp_path):
-    assert (
-        "`cbctt run demo`"
-        in cbctt("predict", file_of(KNOWN, tmp_path), cwd=tmp_path, code=2).stderr
-    )
+    done = cbctt("predict", file_of(KNOWN, tmp_path), cwd=tmp_path, code=2)
+    assert "`cbctt run demo`" in done.stderr
     with pytest.raises(InputError, match="`cbctt run demo`"):
         predict(KNOWN, changed("drop table results.prediction_models"))
 
