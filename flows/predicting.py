@@ -12,7 +12,7 @@ import pandas as pd
 from cbctt.flows.plan import probe_plan
 from cbctt.flows.prediction_models import read_features
 from cbctt.flows.records import instance_row
-from cbctt.flows.searching import search_batch
+from cbctt.flows.searching import search_anywhere
 from cbctt.flows.stored_models import read_models
 from cbctt.models.prediction.features import Features
 from cbctt.models.prediction.stored import outside_ranges, restore_model
@@ -103,7 +103,7 @@ def predict(
 def run_probe(instance: Instance, workspace: Workspace, say: Say = log.info) -> Probe:
     """The instance's features as a study would give them. The workspace stays as it is."""
     plan = probe_plan(instance)
-    records = search_batch(plan.missing, Event())
+    records = [search_anywhere(run, Event()) for run in plan.missing]
     land = partial(_land, instance, plan.members, records)
     with scratch_marts(workspace, land, ["probe_features", "instance_features"], say) as marts:
         rows = read_features(marts, _SCRATCH_STUDY)

@@ -4,15 +4,25 @@ Prefect's own temporary server takes the terminal's Ctrl-C before the flow can r
 outlives a killed flow. This one has a session of its own and ends when its standard input closes.
 """
 
+import asyncio
+import gc
 import os
 import secrets
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import threading
+from contextlib import closing, suppress
 from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import platformdirs
+
+from cbctt.warehouse import durable
 
 
 @cache
@@ -62,6 +72,7 @@ def _serve(is_scheduling: bool) -> None:
     os.environ.update(
         PREFECT_HOME=home,
         PREFECT_SERVER_DATABASE_CONNECTION_URL=f"sqlite+aiosqlite:///{home}/prefect.db",
+        PREFECT_SERVER_DATABASE_MIGRATE_ON_START="false",
         PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
         PREFECT_SERVER_LOGGING_LEVEL="CRITICAL",
         PREFECT_UI_ENABLED=str(is_scheduling),
@@ -69,11 +80,29 @@ def _serve(is_scheduling: bool) -> None:
         PREFECT_UI_STATIC_DIRECTORY=f"{home}/ui",
         PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT="false",
     )
+    gc.set_threshold(100_000)  # Nearly all that the imports allocate stays.
     import uvicorn
     from prefect.server.api.server import create_app
 
+    _create_database(Path(home, "prefect.db"))
     app = create_app(ephemeral=not is_scheduling, final=True)
     uvicorn.Server(uvicorn.Config(app, log_level="critical")).run([listener])
+
+
+def _create_database(path: Path) -> None:
+    """Prefect's migrations take a third of the start, so the empty database is cached."""
+    empty = platformdirs.user_cache_path("cbctt") / f"prefect-{version('prefect')}.db"
+    if empty.exists():
+        shutil.copyfile(empty, path)
+        return
+    from prefect.server.database import provide_database_interface
+
+    asyncio.run(provide_database_interface().create_db())
+    with suppress(OSError, sqlite3.Error), closing(sqlite3.connect(path)) as database:
+        empty.parent.mkdir(parents=True, exist_ok=True)
+        draft = empty.with_suffix(f".{secrets.token_hex()}")
+        database.execute("vacuum into ?", [str(draft)])
+        durable.rename(draft, empty)
 
 
 if __name__ == "__main__":

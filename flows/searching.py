@@ -41,16 +41,17 @@ def searching_work(workspace: Workspace, runs: Sequence[Run]) -> Work:
     return Work("searching", compute, partial(land_runs, workspace), runs, seconds)
 
 
-def search_batch(runs: Sequence[Run], stop: Event) -> list[RunRecord]:
-    return [search(run, stop) for run in runs]
-
-
 def search(run: Run, stop: Event) -> RunRecord:
-    if run.cpu_model not in (None, cpu_model()):
+    if run.cpu_model is not None and run.cpu_model != cpu_model():
         raise InputError(
             f'a budget in seconds needs workers of one kind, but there are "{run.cpu_model}" '
             f'and "{cpu_model()}"; use one kind of node, or budgets in iterations'
         )
+    return search_anywhere(run, stop, cpu_model())
+
+
+def search_anywhere(run: Run, stop: Event, cpu: str | None = None) -> RunRecord:
+    """Without the second that it takes to find out which processor this is."""
     return run_record(
         _result(run, run.budget, stop),
         run_id=run.run_id,
@@ -61,7 +62,7 @@ def search(run: Run, stop: Event) -> RunRecord:
         parameters=json.dumps(run.algorithm.settings(run.parameters)),
         budget=run.budget.amount,
         budget_unit=run.budget.unit,
-        cpu_model=cpu_model(),
+        cpu_model=cpu,
     )
 
 

@@ -42,7 +42,8 @@ def test_a_refresh_moves_the_landed_runs_into_the_file(built, rows):
     assert sorted(run.run_id for run in known_runs(built)) == expected
     assert [run_id for (run_id,) in rows("select run_id from marts.runs order by all")] == expected
     assert not list(built.landing.rglob("*.parquet"))
-    assert sorted(path.name for path in built.root.iterdir()) == [".cbctt", "warehouse.duckdb"]
+    kept = {".cbctt", "dashboard.duckdb", "parquet", "warehouse.duckdb"}
+    assert {path.name for path in built.root.iterdir()} == kept
 
 
 def test_the_file_keeps_the_storage_format_of_duckdb_1(rows):

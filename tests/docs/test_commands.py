@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import typer
+from typer.testing import CliRunner
 
 from cbctt import read_instance, solve, write_timetable
 from cbctt.cli.main import app
@@ -59,11 +60,17 @@ def lab(demo, tmp_path):
     return root
 
 
-def test_the_commands_run(cbctt, lab):
+def test_the_commands_run(cbctt, lab, monkeypatch):
     brief = [words for words in COMMANDS if not is_endless(words)]
     assert len(brief) > 20
-    for words in dict.fromkeys(map(tuple, brief)):
-        cbctt(*words, *BRIEFLY.get(words[0], []), cwd=lab)
+    monkeypatch.chdir(lab)
+    for name, *arguments in dict.fromkeys(map(tuple, brief)):
+        words = [name, *arguments, *BRIEFLY.get(name, [])]
+        if name in ("run", "solve"):  # They change their process's environment or signals.
+            cbctt(*words)
+        else:
+            result = CliRunner().invoke(app, words, catch_exceptions=False)
+            assert result.exit_code == 0, (words, result.output)
 
 
 @pytest.mark.parametrize("words", [words for words in COMMANDS if is_endless(words)], ids=" ".join)
