@@ -56,12 +56,13 @@ def _runner(cluster: Cluster) -> Any:
     if cluster.class_ is None:
         return DaskTaskRunner(address=cluster.address)
     make, options = from_qualified_name(cluster.class_), dict(cluster.options)
-    # Dask's dashboard would listen on every interface.
+    # Dask's dashboard would listen on every interface. dask-jobqueue has both of these arguments,
+    # and refuses the second.
     takes = inspect.signature(make).parameters
-    if "dashboard_address" in takes:
-        options = _LOOPBACK_DASHBOARD | options
-    elif "scheduler_options" in takes:
+    if "scheduler_options" in takes:
         options["scheduler_options"] = _LOOPBACK_DASHBOARD | options.get("scheduler_options", {})
+    elif "dashboard_address" in takes:
+        options = _LOOPBACK_DASHBOARD | options
     return DaskTaskRunner(cluster_class=make, cluster_kwargs=options, adapt_kwargs=cluster.adapt)
 
 

@@ -12,7 +12,7 @@ _TABLES = {
             round(avg(mean_cost), 1) as mean_cost,
             count(mean_cost) as instances_solved,
             count(*) as instances,
-            round(any_value(mean_rank), 2) as mean_rank
+            round(coalesce(any_value(mean_rank), avg(rank)), 2) as mean_rank
         from marts.solver_performance
         left join (select study, solver, mean_rank from results.comparison_ranks)
             using (study, solver)
