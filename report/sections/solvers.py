@@ -82,7 +82,10 @@ def _cost_findings(study: StudyData, shared: pd.DataFrame) -> Iterator[str]:
         for row in records(performance.sort_values("best").drop_duplicates("instance"))
         if row.best < row.best_known_cost
     ]:
-        yield f"A run beat the best known cost on {listing(records_broken)}."
+        yield (
+            f"A run beat the best known cost on {listing(records_broken)}. That need not be a "
+            "record: outside ITC-2007, the published costs are from 2016 or before."
+        )
 
 
 def _test_findings(study: StudyData) -> Iterator[str]:
