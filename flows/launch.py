@@ -69,9 +69,11 @@ def _flow_parameters(
     if workers is not None:
         check_workers(workers)
     make_folder(root := Path(workspace).absolute())
+    is_built_in = str(study) in BUILT_IN
+    names_families = is_built_in and str(study) != "demo"  # Folders here may stand for them.
     return parsed, {
-        "study": str(study if study in BUILT_IN else Path(study).absolute()),
-        "instances": parsed.instances if instances else None,
+        "study": str(study if is_built_in else Path(study).absolute()),
+        "instances": parsed.instances if instances or names_families else None,
         "workspace": str(root),
         "workers": workers,
         "cluster": cluster,

@@ -163,7 +163,7 @@ def write_report(workspace: Workspace, output: Path | None = None) -> Path:
 def update_report(workspace: Workspace) -> None:
     """Write the workspace's own report, unless it is newer than the warehouse."""
     report, database = workspace.report, workspace.database
-    if not report.exists() or report.stat().st_mtime_ns <= database.stat().st_mtime_ns:
+    if not report.exists() or report.stat().st_mtime_ns <= database.stat().st_ctime_ns:
         say("writing the report")
         write_report(workspace)
 

@@ -8,15 +8,19 @@ import glob
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeAlias
 from urllib.parse import quote, unquote
 
-from duckdb import DuckDBPyConnection
+import duckdb
 
 from cbctt.warehouse import durable
 from cbctt.warehouse.connection import Say, connect, read, when_free
 from cbctt.warehouse.publishing import publish
 from cbctt.warehouse.quoting import identifier, literal
 from cbctt.warehouse.workspace import Workspace
+
+_Columns: TypeAlias = dict[str, tuple[str, str | None]]
+"""The type and comment of each."""
 
 # The two views over plateaus repeat the largest table once for each budget.
 _RELATIONS = """
@@ -39,21 +43,16 @@ class Dashboard(Workspace):
 
 def update_dashboard(workspace: Workspace, say: Say) -> None:
     """Copy the published warehouse. The database is replaced only when its views must change."""
-    views: list[str] = []
-    with tempfile.TemporaryDirectory(dir=workspace.drafts) as folder:
-        drafts: dict[Path, Path] = {}
-        with when_free(lambda: read(workspace), say) as connection:
-            for schema, table, columns in connection.execute(_RELATIONS).fetchall():
-                path = workspace.parquet / schema / f"{quote(table, safe='')}.parquet"
-                drafts[path] = Path(folder, f"{len(drafts)}.parquet")
-                _export(connection, _name(path), drafts[path])
-                views += _view(path, columns)
-        for path, draft in drafts.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            durable.rename(draft, path)
-    stale = {path for part in ("marts", "results") for path in workspace.parquet.glob(f"{part}/*")}
-    stale -= drafts.keys()
-    script, dashboard = "\n".join(views), Dashboard(workspace.root)
+    exported = _export_all(workspace, say)
+    script = "\n".join(line for path, columns in exported.items() for line in _view(path, columns))
+    record, dashboard = _record(workspace), Dashboard(workspace.root)
+    earlier = record.read_bytes().decode() if record.exists() else None
+    # A file that no view of ours has read is the user's.
+    stale = [
+        path
+        for path in workspace.parquet.glob("*/*.parquet")
+        if path not in exported and f" view {_name(path)} as " in (earlier or "")
+    ]
 
     def define(draft: Path) -> None:
         with connect(draft, read_only=False) as connection:
@@ -61,10 +60,7 @@ def update_dashboard(workspace: Workspace, say: Say) -> None:
             connection.execute("create schema if not exists results")
             connection.execute(script + "".join(f"drop view if exists {_name(p)};" for p in stale))
 
-    record = _record(workspace)
-    if not (
-        dashboard.database.exists() and record.exists() and record.read_bytes() == script.encode()
-    ):
+    if script != earlier or not dashboard.database.exists():
         publish(dashboard, define, say)
         for path in stale:
             path.unlink()
@@ -94,11 +90,26 @@ def _pattern(path: Path) -> str:
     return literal(glob.escape(str(path)))
 
 
-def _export(connection: DuckDBPyConnection, relation: str, path: Path) -> None:
-    connection.execute(f"copy (from {relation}) to {literal(str(path))} (format parquet)")
+def _export_all(workspace: Workspace, say: Say) -> dict[Path, _Columns]:
+    """All files are written before any is put in place, so that they change nearly at once."""
+    exported: dict[Path, _Columns] = {}
+    with tempfile.TemporaryDirectory(dir=workspace.drafts) as folder:
+        with when_free(lambda: read(workspace), say) as connection:
+            for schema, table, columns in connection.execute(_RELATIONS).fetchall():
+                path = workspace.parquet / schema / f"{quote(table, safe='')}.parquet"
+                draft = literal(str(Path(folder, str(len(exported)))))
+                try:
+                    connection.execute(f"copy (from {_name(path)}) to {draft} (format parquet)")
+                    exported[path] = columns
+                except (duckdb.ProgrammingError, duckdb.DataError) as error:
+                    say(f"the dashboard leaves out {_name(path)}, which is broken: {error}")
+        for number, path in enumerate(exported):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            durable.rename(Path(folder, str(number)), path)
+    return exported
 
 
-def _view(path: Path, columns: dict[str, tuple[str, str | None]]) -> Iterator[str]:
+def _view(path: Path, columns: _Columns) -> Iterator[str]:
     # DuckDB refuses a view whose types have changed, so they are part of its definition.
     typed = ", ".join(
         f"{identifier(name)}::{kind} as {identifier(name)}" for name, (kind, _) in columns.items()

@@ -52,6 +52,15 @@ def test_views_follow_the_tables_and_leave_users_their_own(workspace, dashboard,
     assert [path.name for path in workspace.parquet.glob("*/*")] == ["a%2Fb.parquet"]
 
 
+def test_a_users_file_stays_and_their_broken_view_is_passed_over(workspace, dashboard):
+    (own := workspace.parquet / "marts" / "own.parquet").write_text("mine")
+    said = []
+    broken = "create table u (n int); create view marts.broken as from u; drop table u"
+    change(workspace, f"{broken}; create table marts.z as select 5", say=said.append)
+    assert 'leaves out marts."broken"' in said[0]
+    assert (own.read_text(), query(dashboard, "from marts.t, marts.z")[1]) == ("mine", [(1, 5)])
+
+
 def test_a_moved_workspace_gets_views_of_its_own(workspace, tmp_path):
     assert is_dashboard_current(workspace)
     moved = Workspace(shutil.move(workspace.root, tmp_path / "year=2"))
