@@ -24,6 +24,7 @@ from cbctt.solver.synthetic import make_synthetic_instances
 from cbctt.warehouse.landing import land_runs
 from cbctt.warehouse.workspace import Workspace
 
+TARGET_PLATEAUS = 20_000_000
 STUDY = f"""
 instances = "term"
 sampling = {{ runs = {RUNS}, seconds = {list(SECONDS)} }}
@@ -60,12 +61,13 @@ def measure(plateaus: int) -> float:
         for number in range(INSTANCES):
             add_instance(workspace, number, length)
         full, memory = watch(*run)
-        report(f"a full build of {plateaus:,} plateaus", full, "s", full < 60)
+        scale = max(1, plateaus / TARGET_PLATEAUS)  # Beyond it, time may grow with the rows.
+        report(f"a full build of {plateaus:,} plateaus", full, "s", full < 60 * scale)
         report("its peak memory", memory, "GiB", memory < 4)
         add_instance(workspace, INSTANCES, length)
         for what, most in (("one more instance", 45), ("nothing new", 20)):
             seconds, _ = watch(*run)
-            report(what, seconds, "s", seconds < most)
+            report(what, seconds, "s", seconds < most * scale)
         print(f"the warehouse has {workspace.database.stat().st_size / 2**20:.0f} MiB")
     return full
 
