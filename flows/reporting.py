@@ -1,6 +1,5 @@
 """Reads the marts and results, and writes the report."""
 
-import uuid
 from importlib.metadata import version
 from pathlib import Path
 
@@ -174,17 +173,11 @@ def _published_state(workspace: Workspace) -> tuple[int, int] | None:
 
 
 def _replace(target: Path, page: str) -> None:
-    draft = target.parent / f".report-{uuid.uuid4().hex}.tmp"
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        # As bytes, since the page holds hashes of its scripts, which other line ends would break.
-        draft.write_bytes(page.encode())
-        durable.rename(draft, target)
+        # This keeps the line ends, as the hashes of the page's scripts require.
+        durable.write_text(target, page)
     except OSError as error:
         raise WarehouseError(f"cannot write {target}: {error.strerror}") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def read_studies(workspace: Workspace) -> list[StudyData]:
