@@ -77,9 +77,9 @@ def serve(
 
 def _show_next_steps(workspace: Workspace, study: str) -> None:
     from cbctt.flows.sources import SYNTHETIC
-    from cbctt.warehouse.connection import read, when_free
+    from cbctt.warehouse.connection import read_when_free
 
-    with when_free(lambda: read(workspace), tell) as connection:
+    with read_when_free(workspace, tell) as connection:
         rows = connection.execute(
             "select path from marts.study_instances inner join marts.instances "
             "using (instance, instance_id) where study = ? order by instance",

@@ -11,8 +11,9 @@ from cbctt.flows.console import say
 from cbctt.report.page import render_page
 from cbctt.report.study_data import StudyData
 from cbctt.warehouse import durable
-from cbctt.warehouse.connection import read, when_free
+from cbctt.warehouse.connection import read_when_free
 from cbctt.warehouse.errors import WarehouseError
+from cbctt.warehouse.publishing import stamp_of
 from cbctt.warehouse.workspace import Workspace
 
 HEAVIEST_EDGES = 600
@@ -152,10 +153,10 @@ def write_report(workspace: Workspace, output: Path | None = None) -> Path:
     if target.exists() and not target.is_file():
         raise WarehouseError(f"cannot write {target}: it is not a regular file")
     while True:
-        published = _published_state(workspace)
+        published = stamp_of(workspace)
         _replace(target.resolve(), render_page(read_studies(workspace), version("cbctt")))
         # Otherwise this page may have replaced that of a study which finished meanwhile.
-        if published == _published_state(workspace):
+        if published == stamp_of(workspace):
             return target
 
 
@@ -165,11 +166,6 @@ def update_report(workspace: Workspace) -> None:
     if not report.exists() or report.stat().st_mtime_ns <= database.stat().st_ctime_ns:
         say("writing the report")
         write_report(workspace)
-
-
-def _published_state(workspace: Workspace) -> tuple[int, int] | None:
-    status = workspace.database.stat() if workspace.database.exists() else None
-    return status and (status.st_ino, status.st_mtime_ns)
 
 
 def _replace(target: Path, page: str) -> None:
@@ -182,7 +178,7 @@ def _replace(target: Path, page: str) -> None:
 
 def read_studies(workspace: Workspace) -> list[StudyData]:
     """Every study, the one that started last first."""
-    with when_free(lambda: read(workspace), say) as connection:
+    with read_when_free(workspace, say) as connection:
         try:
             return _read_studies(connection)
         except (duckdb.CatalogException, duckdb.BinderException) as error:

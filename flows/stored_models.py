@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from cbctt.flows.probe import probe_version
 from cbctt.models.prediction.study import LEAST_INSTANCES
 from cbctt.solver.errors import InputError, suggest
-from cbctt.warehouse.connection import Say, read
+from cbctt.warehouse.connection import Say, read_when_free
 from cbctt.warehouse.workspace import Workspace
 
 _REMEDY = (
@@ -31,7 +31,7 @@ def read_models(workspace: Workspace, study: str | None, say: Say) -> StoredMode
     """The models of `study`, or of the latest study whose models use the current probe."""
     if not workspace.database.exists():
         raise InputError(f"there are no prediction models in {workspace.root}: {_REMEDY}")
-    with read(workspace) as connection:
+    with read_when_free(workspace, say) as connection:
         is_current = _studies_with_models(connection)
         if study is None:
             study = _latest(is_current, workspace, say)

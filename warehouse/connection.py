@@ -72,6 +72,11 @@ def read(workspace: Workspace) -> DuckDBPyConnection:
     return connection
 
 
+def read_when_free(workspace: Workspace, say: Say) -> DuckDBPyConnection:
+    """`read`, once any read-write client has left."""
+    return when_free(lambda: read(workspace), say)
+
+
 def when_free(open_it: Callable[[], DuckDBPyConnection], say: Say) -> DuckDBPyConnection:
     """Call `open_it` until no client is in the way, and name each one that is."""
     said = None

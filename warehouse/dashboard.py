@@ -14,7 +14,7 @@ from urllib.parse import quote, unquote
 import duckdb
 
 from cbctt.warehouse import durable
-from cbctt.warehouse.connection import Say, connect, read, when_free
+from cbctt.warehouse.connection import Say, connect, read_when_free
 from cbctt.warehouse.publishing import publish
 from cbctt.warehouse.quoting import identifier, literal
 from cbctt.warehouse.workspace import Workspace
@@ -94,7 +94,7 @@ def _export_all(workspace: Workspace, say: Say) -> dict[Path, _Columns]:
     """All files are written before any is put in place, so that they change nearly at once."""
     exported: dict[Path, _Columns] = {}
     with tempfile.TemporaryDirectory(dir=workspace.drafts) as folder:
-        with when_free(lambda: read(workspace), say) as connection:
+        with read_when_free(workspace, say) as connection:
             for schema, table, columns in connection.execute(_RELATIONS).fetchall():
                 path = workspace.parquet / schema / f"{quote(table, safe='')}.parquet"
                 draft = literal(str(Path(folder, str(len(exported)))))

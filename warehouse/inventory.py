@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cbctt.warehouse import landed_files
-from cbctt.warehouse.connection import Say, read, when_free
+from cbctt.warehouse.connection import Say, read_when_free
 from cbctt.warehouse.landing import StudyBudget, StudyCheck, StudyInstance, StudyRecord, StudyRun
 from cbctt.warehouse.schema import checked_version
 from cbctt.warehouse.workspace import Workspace
@@ -49,7 +49,7 @@ def known_study(workspace: Workspace, name: str, say: Say = log.warning) -> Know
         with suppress(FileNotFoundError, landed_files.UnreadableFileError, KeyError):
             rows += [row for row in landed_files.read(path).to_pylist() if row["study"] == name]
     if workspace.database.exists():
-        with when_free(lambda: read(workspace), say) as connection:
+        with read_when_free(workspace, say) as connection:
             if checked_version(connection):
                 stored = connection.sql("from raw.studies where study = ?", params=[name])
                 rows = stored.to_arrow_table().to_pylist() + rows
@@ -78,7 +78,7 @@ def _known(
             landed = landed_files.read(path).select(columns)
             rows.extend(zip(*landed.to_pydict().values(), strict=True))
     if workspace.database.exists():
-        with when_free(lambda: read(workspace), say) as connection:
+        with read_when_free(workspace, say) as connection:
             if checked_version(connection):
                 rows += connection.sql(f"select {', '.join(columns)} from raw.{table}").fetchall()
     return rows

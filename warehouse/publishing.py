@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from cbctt.warehouse import durable
-from cbctt.warehouse.connection import Say, connect, read, when_free
+from cbctt.warehouse.connection import Say, connect, read_when_free, when_free
 from cbctt.warehouse.workspace import Workspace
 
 T = TypeVar("T")
 
 
-class _Stamp(NamedTuple):
+class Stamp(NamedTuple):
     """Changes whenever the file does."""
 
     inode: int
@@ -38,7 +38,7 @@ def publish(workspace: Workspace, build: Callable[[Path], T], say: Say) -> T:
             result = build(draft)
             _checkpoint(draft, say)
             with _unwritable(workspace, say):
-                if _stamp(workspace) == stamp:
+                if stamp_of(workspace) == stamp:
                     # Without a file, a log can only belong to one that was deleted.
                     _wal(workspace.database).unlink(missing_ok=True)
                     durable.rename(draft, workspace.database)
@@ -55,11 +55,11 @@ def _draft(workspace: Workspace) -> Iterator[Path]:
         yield Path(folder) / workspace.database.name
 
 
-def _copy(workspace: Workspace, draft: Path, say: Say) -> _Stamp | None:
+def _copy(workspace: Workspace, draft: Path, say: Say) -> Stamp | None:
     """Copy the warehouse at a moment when the file is whole, and return its stamp."""
     while True:
         with _unwritable(workspace, say):
-            stamp = _stamp(workspace)
+            stamp = stamp_of(workspace)
         if stamp is None:
             draft.unlink(missing_ok=True)
             return None
@@ -69,7 +69,7 @@ def _copy(workspace: Workspace, draft: Path, say: Say) -> _Stamp | None:
         # Closing the file drops this process's lock on it, so the copy cannot be made under one.
         shutil.copy(workspace.database, draft)
         with _unwritable(workspace, say):
-            if _stamp(workspace) == stamp:
+            if stamp_of(workspace) == stamp:
                 return stamp
 
 
@@ -78,7 +78,7 @@ def _unwritable(workspace: Workspace, say: Say) -> Iterator[None]:
     """Wait for any read-write client to leave, and keep the next one out."""
     with ExitStack() as stack:
         if workspace.database.exists():
-            stack.enter_context(when_free(lambda: read(workspace), say))
+            stack.enter_context(read_when_free(workspace, say))
         yield
 
 
@@ -88,12 +88,13 @@ def _checkpoint(database: Path, say: Say) -> None:
         connection.execute("checkpoint")
 
 
-def _stamp(workspace: Workspace) -> _Stamp | None:
+def stamp_of(workspace: Workspace) -> Stamp | None:
+    """None if there is no warehouse."""
     if not workspace.database.exists():
         return None
     status = workspace.database.stat()
     has_wal = _wal(workspace.database).exists()
-    return _Stamp(status.st_ino, status.st_size, status.st_mtime_ns, has_wal)
+    return Stamp(status.st_ino, status.st_size, status.st_mtime_ns, has_wal)
 
 
 def _wal(database: Path) -> Path:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from duckdb import DuckDBPyConnection
 
 from cbctt.warehouse import landed_files
-from cbctt.warehouse.connection import Say, connect, read, when_free
+from cbctt.warehouse.connection import Say, connect, read_when_free
 from cbctt.warehouse.dashboard import is_dashboard_current
 from cbctt.warehouse.loading import LOADERS, Load, SetAside, load
 from cbctt.warehouse.marts import build_marts, has_current_definitions
@@ -68,5 +68,5 @@ def is_up_to_date(workspace: Workspace, say: Say) -> bool:
         or not is_dashboard_current(workspace)
     ):
         return False
-    with when_free(lambda: read(workspace), say) as connection:
+    with read_when_free(workspace, say) as connection:
         return has_current_definitions(connection)
