@@ -32,9 +32,12 @@ def hybrid_local_search(search: Search, parameters: Parameters, is_strict: bool)
     deluge = Deluge(search, parameters.great_deluge)
     annealer = Annealer(search, parameters.annealing)
     while True:
-        hill_climb(search, parameters.hill_climbing, is_strict, lambda: search.best_at)
-        deluge.run_phase()
-        annealer.run_phase()
+        if parameters.phases.hill_climbing:
+            hill_climb(search, parameters.hill_climbing, is_strict, lambda: search.best_at)
+        if parameters.phases.great_deluge:
+            deluge.run_phase()
+        if parameters.phases.annealing:
+            annealer.run_phase()
 
 
 def iterated_annealing(search: Search, parameters: Parameters) -> None:
@@ -52,7 +55,7 @@ def iterated_local_search(search: Search, parameters: Parameters, is_strict: boo
         perturb(search, parameters.perturbation, first_cost)
 
 
-_HYBRID = ("hill_climbing", "great_deluge", "annealing")
+_HYBRID = ("phases", "hill_climbing", "great_deluge", "annealing")
 _ITERATED = ("hill_climbing", "perturbation")
 
 ALGORITHMS = (

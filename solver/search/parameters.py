@@ -78,6 +78,19 @@ class Annealing(Phase):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Phases(_Settings):
+    """Which phases the hybrid search takes turns with."""
+
+    hill_climbing: bool = _setting(True)
+    great_deluge: bool = _setting(True)
+    annealing: bool = _setting(True)
+
+    def __post_init__(self) -> None:
+        if not (self.hill_climbing or self.great_deluge or self.annealing):
+            raise InputError("at least one phase must be true")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Perturbation(Phase):
     strength: float = _setting(0.1, 0, 100)
     """The share of the way from a plateau's cost back up to the constructed cost."""
@@ -107,6 +120,7 @@ class TwoStage(_Settings):
 @dataclass(frozen=True, kw_only=True)
 class Parameters:
     construction: Construction = field(default_factory=Construction)
+    phases: Phases = field(default_factory=Phases)
     hill_climbing: HillClimbing = field(default_factory=HillClimbing)
     great_deluge: GreatDeluge = field(default_factory=GreatDeluge)
     annealing: Annealing = field(default_factory=Annealing)
