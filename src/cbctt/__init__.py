@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from cbctt.solver.search.solve import solve as solve
     from cbctt.solver.validator import validate as validate
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "InputError": "solver.errors",
