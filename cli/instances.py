@@ -60,6 +60,10 @@ def generate(
         Literal["all", "feasible", "selected"],
         typer.Option(help="selected: those that a model expects to behave like the real ones."),
     ] = "all",
+    generator: Annotated[
+        Literal["structured", "published"],
+        typer.Option(help="published: that of De Coster et al., which draws uniformly."),
+    ] = "structured",
     as_json: AsJson = False,
 ) -> None:
     """Write artificial instances that resemble real ones."""
@@ -68,8 +72,8 @@ def generate(
 
     reference = [cbctt.read_instance(path) for path in _files(like)]
     if keep == "selected":
-        tell("labelling a sample to train the Selector")
-    instances = cbctt.generate(reference, count, seed=seed, keep=keep)
+        tell("checking instances to train the Selector")
+    instances = cbctt.generate(reference, count, seed=seed, keep=keep, generator=generator)
     with progress("generating", count) as advance:
         for instance in instances:
             path = out / f"{instance.name}.ectt"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 from cbctt.solver.counts import count as count_of
 from cbctt.solver.errors import InputError
-from cbctt.solver.generator import Generator
+from cbctt.solver.generator import Generator, GeneratorKind
 from cbctt.solver.instance import Instance
 
 if TYPE_CHECKING:
@@ -23,7 +23,12 @@ _FIRST_TRAINING_INDEX = 2**40
 
 
 def generate(
-    like: Sequence[Instance], count: int, *, seed: int = 0, keep: Keep = "all"
+    like: Sequence[Instance],
+    count: int,
+    *,
+    seed: int = 0,
+    keep: Keep = "all",
+    generator: GeneratorKind = "structured",
 ) -> Iterator[Instance]:
     """`count` instances that resemble those in `like`. Each is fixed by the seed and its number.
 
@@ -34,12 +39,12 @@ def generate(
         raise InputError(f"the count must be from 0 to {MAX_COUNT:,}, not {count}")
     if keep not in get_args(Keep):
         raise InputError(f'keep must be one of {", ".join(get_args(Keep))}, not "{keep}"')
-    make = partial(Generator(like).generate, seed)
+    make = partial(Generator(like, generator).generate, seed)
     is_kept: Callable[[Instance], object] = bool
     if keep == "feasible":
         is_kept = partial(_is_feasible, seed=seed)
     elif keep == "selected":
-        is_kept = _train_selector(like, make, seed)
+        is_kept = _train_selector(like, make if generator == "published" else None, seed)
     return islice(_kept(make, is_kept, keep), count)
 
 
@@ -63,25 +68,27 @@ def _is_feasible(instance: Instance, seed: int) -> bool:
 
 
 def _train_selector(
-    like: Sequence[Instance], make: Callable[[int], Instance], seed: int
+    like: Sequence[Instance], make: Callable[[int], Instance] | None, seed: int
 ) -> Callable[[Instance], bool]:
+    """`make` gives the instances to label, and is None if they are all feasible."""
     from cbctt.models.classification import train_selector
     from cbctt.solver.feasibility.check import check
 
     def labelled(instances: Sequence[Instance], seconds: float) -> "pd.DataFrame":
         verdicts = [check(each, seconds, seed).verdict for each in instances]
-        return _describe(instances).assign(verdict=verdicts)
+        return describe_instances(instances).assign(verdict=verdicts)
 
     real = labelled(like, 10 * _CHECK_SECONDS)
-    training = [make(_FIRST_TRAINING_INDEX + index) for index in range(_TRAINING_INSTANCES)]
+    indices = range(_FIRST_TRAINING_INDEX, _FIRST_TRAINING_INDEX + _TRAINING_INSTANCES)
+    training = labelled([make(index) for index in indices], _CHECK_SECONDS) if make else None
     try:
-        selector = train_selector(real, labelled(training, _CHECK_SECONDS), seed)
+        selector = train_selector(real, training, seed)
     except ValueError as error:
         raise InputError(str(error)) from None
-    return lambda instance: bool(selector.picks(_describe([instance]))[0])
+    return lambda instance: bool(selector.picks(describe_instances([instance]))[0])
 
 
-def _describe(instances: Sequence[Instance]) -> "pd.DataFrame":
+def describe_instances(instances: Sequence[Instance]) -> "pd.DataFrame":
     """The paper's ten features, with no warehouse at hand to derive the last two."""
     import pandas as pd
 

@@ -25,16 +25,22 @@ class Selector:
         return self.forest.predict(instances[list(PAPER_FEATURES)].to_numpy(dtype=float))
 
 
-def train_selector(real: pd.DataFrame, artificial: pd.DataFrame, seed: int) -> Selector:
+def train_selector(real: pd.DataFrame, artificial: pd.DataFrame | None, seed: int) -> Selector:
     """Train on `instance`, `instance_id`, `verdict` and the ten features of both frames.
+
+    With None for `artificial`, it is for instances that are known to be feasible. Those are
+    selected exactly if FP^R calls them feasible, so FP^R is their Selector.
 
     Raises ValueError, with the reason, if a class is too small.
     """
-    instances = labelled(stack_instances(real, artificial, PAPER_FEATURES, Notes()))
+    others = real[:0] if artificial is None else artificial
+    instances = labelled(stack_instances(real, others, PAPER_FEATURES, Notes()))
     trainer = Trainer(instances, PAPER_FEATURES, seed, repeat=0)
     advice = "Add real instances of the rarer kind"
     try:
         real_model = trainer.fit_feasibility(trainer.real, "the real instances")
+        if artificial is None:
+            return Selector(real_model)
         advice = "Label more artificial instances"
         is_selected = find_selected(trainer, real_model, trainer.artificial)
         forest = trainer.fit_selector(trainer.artificial, is_selected, "the artificial instances")

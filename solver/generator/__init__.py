@@ -1,5 +1,5 @@
 """Artificial instances that resemble a reference set."""
 
-from cbctt.solver.generator.generator import VERSION, Generator
+from cbctt.solver.generator.generator import KINDS, VERSIONS, Generator, GeneratorKind
 
-__all__ = ["VERSION", "Generator"]
+__all__ = ["KINDS", "VERSIONS", "Generator", "GeneratorKind"]

@@ -1,18 +1,24 @@
-"""The generator of De Coster et al. (2022), reconstructed: draw features, then build to them."""
+"""Both generators behind one interface: a reference, a seed and an index fix an instance."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from cbctt.solver.errors import InputError
 from cbctt.solver.generator.density import FeatureDensity
 from cbctt.solver.generator.features import Features
+from cbctt.solver.generator.structured import StructuredModel
 from cbctt.solver.generator.uniform import build_uniform
 from cbctt.solver.instance import Instance
 
-VERSION = 1
-"""Goes up whenever a reference, seed and index give another instance than before."""
+GeneratorKind: TypeAlias = Literal["structured", "published"]
+"""`published` reconstructs De Coster et al. (2022): it draws features, then builds to them."""
+
+KINDS: tuple[GeneratorKind, ...] = get_args(GeneratorKind)
+VERSIONS: Mapping[GeneratorKind, int] = {"structured": 1, "published": 1}
+"""Each goes up whenever a reference, seed and index give another instance than before."""
 
 _DRAWING, _BUILDING = range(2)
 
@@ -20,27 +26,41 @@ _DRAWING, _BUILDING = range(2)
 class Generator:
     """Makes instances like the reference ones. It never changes, so threads may share it."""
 
-    def __init__(self, reference: Sequence[Instance]) -> None:
+    def __init__(self, reference: Sequence[Instance], kind: GeneratorKind = "published") -> None:
+        if kind not in KINDS:
+            raise InputError(f'the generator must be one of {", ".join(KINDS)}, not "{kind}"')
         distinct = {instance.instance_id: instance for instance in reference}
         if len(distinct) < 2:
             raise InputError(
                 f"the generator needs at least two distinct instances, and has {len(distinct)}"
             )
         ids = sorted(distinct)
-        self._density = FeatureDensity([Features.of(distinct[each]) for each in ids])
-        self.fingerprint = hashlib.sha256(f"{VERSION} {' '.join(ids)}".encode()).hexdigest()[:16]
+        ordered = [distinct[each] for each in ids]
+        self.kind = kind
+        self._model: FeatureDensity | StructuredModel
+        if kind == "published":
+            self._model = FeatureDensity([Features.of(each) for each in ordered])
+            self._prefix, version = "artificial", f"{VERSIONS[kind]}"
+        else:
+            self._model = StructuredModel(ordered)
+            self._prefix, version = "structured", f"{kind} {VERSIONS[kind]}"
+        self.fingerprint = hashlib.sha256(f"{version} {' '.join(ids)}".encode()).hexdigest()[:16]
         """Generators with one fingerprint give the same instance for a seed and index."""
 
     def features(self, seed: int, index: int) -> Features:
-        """The features of `generate(seed, index)`, without building it."""
-        return self._density.draw(_stream(seed, index, _DRAWING))
+        """The features of `generate(seed, index)`. The published generator need not build it."""
+        if isinstance(self._model, StructuredModel):
+            return Features.of(self.generate(seed, index))
+        return self._model.draw(_stream(seed, index, _DRAWING))
 
     def name(self, seed: int, index: int) -> str:
-        return f"artificial-{seed}-{index}"
+        return f"{self._prefix}-{seed}-{index}"
 
     def generate(self, seed: int, index: int) -> Instance:
-        rng = _stream(seed, index, _BUILDING)
-        return build_uniform(self.features(seed, index), rng, self.name(seed, index))
+        rng, name = _stream(seed, index, _BUILDING), self.name(seed, index)
+        if isinstance(self._model, StructuredModel):
+            return self._model.build(rng, name)
+        return build_uniform(self.features(seed, index), rng, name)
 
 
 def _stream(seed: int, index: int, purpose: int) -> np.random.Generator:

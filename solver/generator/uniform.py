@@ -21,7 +21,7 @@ def build_uniform(features: Features, rng: np.random.Generator, name: str) -> In
         days=features.days,
         periods_per_day=features.periods_per_day,
         courses=_courses(features, rng),
-        rooms=tuple(map(Room, _names("r", features.rooms), seats.tolist())),
+        rooms=tuple(map(Room, numbered("r", features.rooms), seats.tolist())),
         curricula=_curricula(features, rng),
         unavailabilities=np.column_stack(np.divmod(np.sort(cells), features.periods)),
     )
@@ -42,7 +42,7 @@ def _courses(features: Features, rng: np.random.Generator) -> tuple[Course, ...]
         features.min_courses_per_teacher,
         features.max_courses_per_teacher,
     )
-    teachers = rng.permutation(np.repeat(_names("t", features.teachers), courses_per_teacher))
+    teachers = rng.permutation(np.repeat(numbered("t", features.teachers), courses_per_teacher))
     min_days = rng.integers(
         np.minimum(lectures, 1), np.minimum(lectures, features.days), endpoint=True
     )
@@ -50,7 +50,7 @@ def _courses(features: Features, rng: np.random.Generator) -> tuple[Course, ...]
         features.min_room_size, features.max_room_size, features.courses, endpoint=True
     )
     columns = (column.tolist() for column in (teachers, lectures, min_days, students))
-    return tuple(map(Course, _names("c", features.courses), *columns))
+    return tuple(map(Course, numbered("c", features.courses), *columns))
 
 
 def _curricula(features: Features, rng: np.random.Generator) -> tuple[Curriculum, ...]:
@@ -69,7 +69,7 @@ def _curricula(features: Features, rng: np.random.Generator) -> tuple[Curriculum
     courses = (
         tuple(row[:size]) for row, size in zip(members.tolist(), sizes.tolist(), strict=True)
     )
-    return tuple(map(Curriculum, _names("q", features.curricula), courses))
+    return tuple(map(Curriculum, numbered("q", features.curricula), courses))
 
 
 def _span(rng: np.random.Generator, size: int, least: int, most: int) -> NDArray[np.int64]:
@@ -91,6 +91,6 @@ def _split(
     return rng.permutation(values)
 
 
-def _names(prefix: str, size: int) -> list[str]:
+def numbered(prefix: str, size: int) -> list[str]:
     width = len(str(size))
     return [f"{prefix}{number:0{width}}" for number in range(size)]

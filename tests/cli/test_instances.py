@@ -50,6 +50,7 @@ def test_generate_is_fixed_by_its_seed_and_overwrites_nothing_else(cbctt, folder
 @pytest.mark.parametrize("keep", ["feasible", "selected"])
 def test_generate_delivers_the_count_asked_for(cbctt, folder, tmp_path, keep):
     options = ["--like", folder, "--count", 20, "--out", tmp_path / "out", "--keep", keep]
+    options += ["--generator", "published"]
     names = [each["instance"] for each in cbctt.json("generate", *options)]
     assert len(set(names)) == len(list((tmp_path / "out").iterdir())) == 20
     assert names != [f"artificial-0-{index}" for index in range(20)]

@@ -9,7 +9,7 @@ from cbctt.solver.counts import count
 from cbctt.solver.errors import InputError
 from cbctt.solver.formats.instance_reader import read_instance
 from cbctt.solver.formats.instance_writer import write_instance
-from cbctt.solver.generator import VERSION, Generator
+from cbctt.solver.generator import VERSIONS, Generator
 from cbctt.solver.generator.density import FeatureDensity
 from cbctt.solver.generator.features import Features
 from cbctt.solver.instance import Course, Curriculum, Instance, Room
@@ -83,7 +83,7 @@ def test_order_twins_and_threads_do_not_matter():
 def test_a_change_in_the_instances_needs_a_new_version():
     generator = Generator(SCHOOLS)
     ids = [generator.generate(1, index).instance_id for index in range(2)]
-    assert (VERSION, generator.fingerprint, ids) == (
+    assert (VERSIONS["published"], generator.fingerprint, ids) == (
         1,
         "078b2343b23f683c",
         ["df725df4653f2f49", "9e9f93ca6016337e"],

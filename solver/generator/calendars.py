@@ -1,0 +1,77 @@
+"""Draws when teachers are away: whole days, and blocks of periods on the others."""
+
+from bisect import bisect_left
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cbctt.solver.generator.drawing import Dice
+from cbctt.solver.generator.profile import Profile, Teaching, Week
+
+_PEERS = 3
+
+
+def draw_availability(
+    teachings: list[Teaching], teachers: list[list[int]], profile: Profile, dice: Dice
+) -> NDArray[np.bool_]:
+    """By course and period: whether the course may be taught then."""
+    calendar = _Calendar(teachings, profile, dice)
+    weeks: dict[int, Week] = {}
+    for own in teachers:
+        # The course that needs the most days sets the week, so that it suits the others too.
+        first, *others = sorted(own, key=lambda course: -teachings[course].min_days)
+        weeks[first] = week = calendar.draw(teachings[first])
+        for course in others:
+            if dice.uniform() >= profile.rates.same_week:
+                week = calendar.draw(teachings[course])
+            weeks[course] = week
+    slots = range(profile.periods_per_day)
+    rows = {
+        week: np.array([not day >> slot & 1 for day in week for slot in slots])
+        for week in set(weeks.values())
+    }
+    return np.array([rows[weeks[course]] for course in range(len(teachings))])
+
+
+class _Calendar:
+    def __init__(self, teachings: list[Teaching], profile: Profile, dice: Dice) -> None:
+        self._dice = dice
+        self._whole_day = (1 << profile.periods_per_day) - 1
+        self._weeks = sorted({each.week for each in teachings}, key=self._order)
+        self._common: dict[Week, Week] = {}
+        # Half a course on every day keeps a day that nobody takes off possible.
+        self._absences = [
+            0.5 + sum(each.week[day] == self._whole_day for each in teachings)
+            for day in range(profile.days)
+        ]
+
+    def draw(self, teaching: Teaching) -> Week:
+        if not teaching.is_week_common:
+            return self._vary(teaching.week)
+        if teaching.week not in self._common:
+            self._common[teaching.week] = self._vary(teaching.week)
+        return self._common[teaching.week]
+
+    def _order(self, week: Week) -> tuple[int, int, Week]:
+        return week.count(self._whole_day), sum(map(int.bit_count, week)), week
+
+    def _vary(self, model: Week) -> Week:
+        """As many days away as `model` has. The others are like its own, or like a peer's."""
+        if not any(model):
+            return model
+        dice, whole_day = self._dice, self._whole_day
+        days = range(len(model))
+        by_absence = sorted(days, key=lambda day: dice.uniform() / self._absences[day] ** 2)
+        away = by_absence[: model.count(whole_day)]
+        place = bisect_left(self._weeks, self._order(model), key=self._order)
+        peer = dice.pick(self._weeks[max(place - _PEERS, 0) : place + _PEERS + 1])
+        week = []
+        for day in days:
+            if day in away:
+                week.append(whole_day)
+                continue
+            blocks = dice.pick((model, peer))[day]
+            if blocks == whole_day:
+                blocks = dice.pick([each for each in model if each != whole_day])
+            week.append(blocks)
+        return tuple(week)
