@@ -53,7 +53,7 @@ def compare_solvers(performance: pd.DataFrame) -> Comparison:
     )
     ranks = places.dropna().rank(axis=1)
     pairs = build_table(_TESTS, _wilcoxon(rates, costs))
-    pairs["adjusted_p_value"] = _holm(pairs["p_value"].to_numpy())
+    pairs["adjusted_p_value"] = holm(pairs["p_value"].to_numpy())
     means = [
         {"solver": solver, "instances": len(ranks), "mean_rank": mean}
         for solver, mean in ranks.mean().dropna().sort_values(kind="stable").items()
@@ -110,7 +110,8 @@ def _leads(rates: pd.DataFrame, costs: pd.DataFrame) -> NDArray[np.float64]:
     return np.asarray(np.where(in_rate == 0, in_cost, beyond_any_cost), np.float64)
 
 
-def _holm(p_values: NDArray[np.float64]) -> NDArray[np.float64]:
+def holm(p_values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The p-values of a family of tests, with Holm's correction."""
     order = np.argsort(p_values)
     adjusted = np.empty_like(p_values)
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))

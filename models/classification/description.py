@@ -10,6 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import minmax_scale, scale
 
 from cbctt.models.classification.instances import ALL_FEATURES, PAPER_FEATURES
+from cbctt.models.comparison import holm
 from cbctt.models.tables import Notes, Row
 
 SIGNIFICANCE = 0.05
@@ -100,10 +101,3 @@ def rank_sum_tests(instances: pd.DataFrame, groups: Groups, notes: Notes) -> Ite
                 "holm_p_value": p_value,
                 "is_significant": p_value < SIGNIFICANCE,
             }
-
-
-def holm(p_values: NDArray[np.float64]) -> NDArray[np.float64]:
-    order = np.argsort(p_values)
-    corrected = np.empty_like(p_values)
-    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return corrected.clip(max=1)

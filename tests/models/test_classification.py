@@ -10,7 +10,6 @@ from cbctt.models.classification import (
     PAPER_FEATURES,
     fit_feasibility_models,
 )
-from cbctt.models.classification.description import holm
 
 pytestmark = pytest.mark.usefixtures("small_forests")
 
@@ -141,11 +140,6 @@ def test_distributions_and_tests_describe_the_named_groups(result, inputs):
     signs = np.sign(np.subtract.outer(feasible.to_numpy(), infeasible.to_numpy()))
     assert tests.loc["rooms", "superiority"] == pytest.approx((signs.mean() + 1) / 2)
     assert list(tests["is_significant"][["rooms", "conflict_density"]]) == [True, False]
-
-
-def test_holm_on_a_case_worked_by_hand():
-    corrected = holm(np.array([0.04, 0.01, 0.6, 0.035, 0.9]))
-    assert corrected == pytest.approx([0.14, 0.05, 1, 0.14, 1])
 
 
 @pytest.mark.parametrize(

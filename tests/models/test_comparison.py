@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cbctt.models.comparison import _holm, compare_solvers
+from cbctt.models.comparison import compare_solvers, holm
 
 
 def performance(**costs):
@@ -47,4 +47,5 @@ def test_there_is_nothing_to_compare(rows):
 
 
 def test_holm_steps_down_and_never_falls():
-    assert _holm(np.array([0.04, 0.01, 0.6, 0.03])) == pytest.approx([0.09, 0.04, 0.6, 0.09])
+    corrected = holm(np.array([0.04, 0.01, 0.6, 0.035, 0.9]))
+    assert corrected == pytest.approx([0.14, 0.05, 1, 0.14, 1])
