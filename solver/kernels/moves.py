@@ -40,6 +40,22 @@ NO_MOVE = Move(NONE, NONE, NONE, 2**62)
 
 
 @inline
+def find(state: State, rng: Rng, kind: int, most: int) -> Move:
+    """The kinds are numbered in the order of their weights in `parameters.Phase`."""
+    if kind == 0:
+        return time_move(state, rng, most)
+    if kind == 1:
+        return room_move(state, rng, most)
+    if kind == 2:
+        return lecture_move(state, rng, most)
+    if kind == 3:
+        return room_stability_move(state, rng)
+    if kind == 4:
+        return working_days_move(state, rng, most)
+    return compactness_move(state, rng, most)
+
+
+@inline
 def make(state: State, move: Move) -> None:
     first, end = move.lecture, move.lecture + 1
     if move.period == WHOLE_COURSE:

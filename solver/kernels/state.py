@@ -47,7 +47,7 @@ class State(NamedTuple):
     untried: Array
     """For each lecture, the periods that the compactness move has not yet tried in its scan."""
     is_untried_set: Array
-    """A bitset of the lectures for which `untried` holds."""
+    """By lecture: whether its row of `untried` belongs to the present scan."""
 
 
 def make_state(instance: Instance) -> State:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from cbctt.solver.kernels import moves
 from cbctt.solver.kernels.jit import inline, kernel
-from cbctt.solver.kernels.moves import Move
 from cbctt.solver.kernels.rng import Rng, below, exponential
 from cbctt.solver.kernels.state import State
 from cbctt.solver.kernels.trail import COST, ITERATIONS, UNLIMITED, Trail, note_move
@@ -32,8 +31,9 @@ class Rule(NamedTuple):
 
 
 def to_thresholds(weights: Sequence[float]) -> tuple[int, ...]:
-    """Weights in the order of `_propose`, as the draws from which each later move is chosen."""
-    return tuple(round(_DRAWS * sum(weights[:move]) / sum(weights)) for move in range(1, 6))
+    """A weight for each kind of move, as the draws from which each later kind is chosen."""
+    kinds = range(1, len(weights))
+    return tuple(round(_DRAWS * sum(weights[:kind]) / sum(weights)) for kind in kinds)
 
 
 @kernel
@@ -49,7 +49,7 @@ def walk(state: State, trail: Trail, rule: Rule, iterations: int) -> bool:
     while now < end and not has_stopped and len(state.placements):
         now += 1
         bound *= rule.bound_decay
-        move = _propose(state, rng, rule)
+        move = moves.find(state, rng, _draw_kind(rng, rule), rule.scan_most)
         change = move.change
         luck = rule.temperature * exponential(rng) if rule.temperature else -math.inf
         is_accepted = (change <= rule.accept_most) | (cost + change <= bound) | (change <= luck)
@@ -64,18 +64,8 @@ def walk(state: State, trail: Trail, rule: Rule, iterations: int) -> bool:
 
 
 @inline
-def _propose(state: State, rng: Rng, rule: Rule) -> Move:
+def _draw_kind(rng: Rng, rule: Rule) -> int:
     drawn, kind = below(rng, _DRAWS), 0
     for threshold in rule.thresholds:
         kind += drawn >= threshold
-    if kind == 0:
-        return moves.time_move(state, rng, rule.scan_most)
-    if kind == 1:
-        return moves.room_move(state, rng, rule.scan_most)
-    if kind == 2:
-        return moves.lecture_move(state, rng, rule.scan_most)
-    if kind == 3:
-        return moves.room_stability_move(state, rng)
-    if kind == 4:
-        return moves.working_days_move(state, rng, rule.scan_most)
-    return moves.compactness_move(state, rng, rule.scan_most)
+    return kind

@@ -1,6 +1,7 @@
 """The kernels against the validator, and against naive lists of each move's neighbours."""
 
 from copy import deepcopy
+from dataclasses import fields
 from itertools import islice, product
 
 import numpy as np
@@ -15,9 +16,11 @@ from cbctt.solver.kernels.rng import exponential, make_rng
 from cbctt.solver.kernels.state import make_state, to_timetable
 from cbctt.solver.kernels.trail import COST, UNLIMITED, make_trail
 from cbctt.solver.kernels.walk import Rule, to_thresholds, walk
+from cbctt.solver.search.parameters import Phase
 from cbctt.solver.timetable import Lecture
 
-MOVES = ["time", "room", "lecture", "room_stability", "working_days", "compactness"]
+MOVES = [weight.name.removesuffix("_weight") for weight in fields(Phase)]
+EVENLY = to_thresholds([1] * len(MOVES))
 SHAPES = [
     {},
     {"days": 6, "slots": 1},
@@ -57,7 +60,7 @@ def test_a_move_is_feasible_and_priced_exactly(random_instance, move, seed, shap
         assert validation.is_feasible
         assert validation.cost == trail.tally[COST]
         assert validation.cost <= before or not is_climbing
-        walk(state, trail, Rule(to_thresholds([1] * 6), temperature=2.0), 20)
+        walk(state, trail, Rule(EVENLY, temperature=2.0), 20)
 
 
 class Neighbours:
@@ -156,7 +159,7 @@ def test_a_walk_does_not_depend_on_its_chunks(random_instance):
     whole = constructed(random_instance(1), 1)
     whole[1].bound[0] = 80
     pieces = deepcopy(whole)
-    rule = Rule(to_thresholds([1] * 6), temperature=0.5, bound_decay=0.999)
+    rule = Rule(EVENLY, temperature=0.5, bound_decay=0.999)
     walk(*whole, rule, 5_000)
     for chunk in (1, 999, 0, 4_000):
         walk(*pieces, rule, chunk)
