@@ -21,8 +21,12 @@ from cbctt.cli import (
     warehouse,
 )
 from cbctt.cli.output import BAD_INPUT, NEGATIVE, tell
+from cbctt.flows.scheduled_run import start_quietly
 from cbctt.solver.errors import InputError
 from cbctt.warehouse.errors import DataTestError, WarehouseError
+
+# Prefect spawns a process for each scheduled run, which imports this module before anything else.
+start_quietly()
 
 app = typer.Typer(
     add_completion=False,

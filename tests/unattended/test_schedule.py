@@ -1,4 +1,8 @@
+import os
 import re
+import signal
+import subprocess
+import sys
 import uuid
 from pathlib import Path
 
@@ -6,6 +10,7 @@ import httpx
 import yaml
 
 from cbctt import write_instance
+from cbctt.flows.scheduled_run import SCHEDULER_PID
 from cbctt.flows.study_flow import study_flow
 from tests.unattended.lab import INSTANCES, marked, read_until, rows, set_up, wait_for
 
@@ -70,3 +75,10 @@ def test_the_shipped_deployment_fits_the_flow():
     [deployment] = project["deployments"]
     assert deployment["entrypoint"] == f"{study_flow.fn.__module__}.{study_flow.fn.__name__}"
     assert deployment["parameters"].keys() <= study_flow.parameters.properties.keys()
+
+
+def test_ctrl_c_while_a_run_starts_prints_no_traceback():
+    code = "import signal, cbctt.cli.main; signal.raise_signal(signal.SIGINT)"
+    environment = os.environ | {SCHEDULER_PID: str(os.getpid())}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
+    assert (done.returncode, done.stderr) == (-signal.SIGINT, b"")
