@@ -1,4 +1,4 @@
-// Draws each figure when it nears the screen, and again when its pickers change.
+// Draws each figure when it nears the screen or is printed, and again when its pickers change.
 "use strict";
 
 const CONFIG = {
@@ -18,10 +18,19 @@ async function unpack(text) {
   return new Response(stream).json();
 }
 
+// Printing waits for nothing, so each figure's chosen view is unpacked before it is needed.
+const views = new Map();
+
+function prepare(figure) {
+  const packed = figure.querySelector(`script[data-choice="${choice(figure)}"]`);
+  views.set(figure, packed && unpack(packed.textContent));
+  delete figure.dataset.drawn;
+  nearScreen.observe(figure);
+}
+
 async function draw(figure) {
   const chosen = choice(figure);
-  const packed = figure.querySelector(`script[data-choice="${chosen}"]`);
-  const view = packed && (await unpack(packed.textContent));
+  const view = await views.get(figure);
   if (chosen !== choice(figure)) return;
   const plot = figure.querySelector(".plot");
   if (view) {
@@ -58,9 +67,7 @@ function follow(changed) {
     const option = [...picker.options].find((each) => each.textContent === text);
     if (picker.name === changed.name && option) {
       option.selected = true;
-      const figure = picker.closest("figure");
-      delete figure.dataset.drawn;
-      nearScreen.observe(figure);
+      prepare(picker.closest("figure"));
     }
   }
 }
@@ -82,7 +89,11 @@ function save(figure) {
 }
 
 for (const figure of document.querySelectorAll("figure")) {
-  nearScreen.observe(figure);
+  prepare(figure);
   figure.addEventListener("change", (event) => follow(event.target));
   figure.querySelector("header button").addEventListener("click", () => save(figure));
 }
+
+addEventListener("beforeprint", () => {
+  for (const figure of document.querySelectorAll("figure:not([data-drawn])")) draw(figure);
+});

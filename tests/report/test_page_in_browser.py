@@ -43,6 +43,16 @@ def reader(opened, reported):
     assert fetched == [(reported.root / "report.html").as_uri()]
 
 
+def test_printing_draws_the_figures_that_were_never_on_screen(reader):
+    reader.figure("Cost over time")
+    reader.tab.evaluate("""addEventListener("afterprint", () => {
+        window.blank = document.querySelectorAll("figure:not(:has(.trace))").length;
+    })""")
+    assert reader.tab.locator("figure:not(:has(.trace))").count() > 5
+    reader.tab.pdf(page_ranges="1")
+    assert reader.tab.evaluate("window.blank") == 0
+
+
 def test_every_figure_draws_lazily_with_named_axes(reader):
     figures = reader.tab.locator("figure").all()
     assert reader.drawn_at_first == 0
