@@ -10,7 +10,9 @@ cbctt:
       config_options: &settings
         storage_compatibility_version: v1.0.0
         autoinstall_known_extensions: false
-        memory_limit: "{{ env_var('CBCTT_DUCKDB_MEMORY', '768MB') }}"
+        memory_limit: >-
+          {{ env_var('CBCTT_DUCKDB_MEMORY',
+          (384 * [2, env_var('CBCTT_DUCKDB_THREADS', '2') | int] | max) ~ 'MB') }}
         threads: "{{ env_var('CBCTT_DUCKDB_THREADS', '2') }}"
     read:
       <<: *write

@@ -20,13 +20,16 @@ RETRY_SECONDS = 0.25
 
 def settings() -> dict[str, str | bool | int | float | list[str]]:
     """DuckDB's settings. dbt/profiles.yml has the same, for dbt run by hand."""
+    # Each thread needs its share of the memory, so their number cannot follow the cores.
+    threads = os.environ.get("CBCTT_DUCKDB_THREADS", "2")
+    if not threads.isdecimal() or not int(threads):
+        raise WarehouseError(f'CBCTT_DUCKDB_THREADS must be 1 or more, not "{threads}"')
     return {
         # Most BI drivers embed DuckDB 1, which cannot open a later storage format.
         "storage_compatibility_version": "v1.0.0",
         "autoinstall_known_extensions": False,
-        "memory_limit": os.environ.get("CBCTT_DUCKDB_MEMORY", "768MB"),
-        # Each thread needs its share of the memory, so their number cannot follow the cores.
-        "threads": os.environ.get("CBCTT_DUCKDB_THREADS", "2"),
+        "memory_limit": os.environ.get("CBCTT_DUCKDB_MEMORY", f"{384 * max(2, int(threads))}MB"),
+        "threads": threads,
     }
 
 
@@ -36,7 +39,10 @@ def connect(database: Path, *, read_only: bool) -> DuckDBPyConnection:
     `duckdb.connect(path)` would join any connection that this process has to that path, and so
     show a file that a refresh has replaced. Attaching it to a new database does not.
     """
-    connection = duckdb.connect(config={**settings(), "temp_directory": f"{database}.tmp"})
+    try:
+        connection = duckdb.connect(config={**settings(), "temp_directory": f"{database}.tmp"})
+    except duckdb.ParserException as error:
+        raise WarehouseError(f"CBCTT_DUCKDB_MEMORY must be a size such as 2GB: {error}") from error
     mode = "read_only" if read_only else "read_write"
     try:
         connection.execute("set enable_progress_bar = false")

@@ -1,5 +1,6 @@
 """The copy-and-rename protocol, with real clients and a build that needs no dbt."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -7,6 +8,7 @@ import threading
 import duckdb
 import pytest
 import yaml
+from jinja2 import Template
 
 from cbctt.warehouse import inventory
 from cbctt.warehouse.connection import connect, settings
@@ -201,12 +203,29 @@ def test_a_query_imports_nothing_heavy(workspace):
     assert subprocess.check_output([sys.executable, "-c", code, workspace.root]).strip() == b""
 
 
-def test_dbt_has_the_same_settings(monkeypatch):
-    monkeypatch.setattr("os.environ.get", lambda *names: "{{ env_var('%s', '%s') }}" % names)  # noqa: UP031
-    expected = settings()
-    monkeypatch.undo()
+@pytest.mark.parametrize(
+    ("variables", "memory"),
+    [
+        ({}, "768MB"),
+        ({"THREADS": "1"}, "768MB"),
+        ({"THREADS": "8"}, "3072MB"),
+        ({"THREADS": "8", "MEMORY": "1GB"}, "1GB"),
+    ],
+)
+def test_dbt_has_the_same_settings(monkeypatch, variables, memory):
+    monkeypatch.setattr(os, "environ", {f"CBCTT_DUCKDB_{k}": v for k, v in variables.items()})
     profile = yaml.safe_load((PROJECT / "profiles.yml").read_text())
-    assert profile["cbctt"]["outputs"]["write"]["config_options"] == expected
+    options = profile["cbctt"]["outputs"]["write"]["config_options"]
+    rendered = {k: Template(str(v)).render(env_var=os.environ.get) for k, v in options.items()}
+    assert rendered == {name: str(value) for name, value in settings().items()}
+    assert rendered["memory_limit"] == memory
+
+
+@pytest.mark.parametrize(("name", "value"), [("THREADS", "all"), ("MEMORY", "plenty")])
+def test_a_bad_setting_is_explained(monkeypatch, tmp_path, name, value):
+    monkeypatch.setenv(f"CBCTT_DUCKDB_{name}", value)
+    with pytest.raises(WarehouseError, match=f"CBCTT_DUCKDB_{name}"):
+        connect(tmp_path / "new.duckdb", read_only=False)
 
 
 def test_a_path_that_duckdb_cannot_write_under_is_refused_at_once(tmp_path):
