@@ -10,8 +10,8 @@ from cbctt.warehouse.errors import WarehouseError
 from cbctt.warehouse.refresh import refresh
 from cbctt.warehouse.workspace import Workspace
 
-# However large the warehouse, publishing takes at most a twentieth of a study's time.
-_PAUSE_PER_SECOND_OF_REFRESH = 20
+# Publishing takes at most a twentieth of a study's time, but comes at least once an hour.
+_PAUSE_PER_SECOND_OF_REFRESH, _LONGEST_PAUSE = 20, 3_600
 
 
 class Watcher:
@@ -36,5 +36,5 @@ class Watcher:
             except WarehouseError as error:
                 say(f"the study goes on, but its runs so far are not published: {error}")
             now = time.monotonic()
-            pause = min(_PAUSE_PER_SECOND_OF_REFRESH * (now - started), 3_600)
+            pause = min(_PAUSE_PER_SECOND_OF_REFRESH * (now - started), _LONGEST_PAUSE)
             self._due = now + max(self._pause, pause)

@@ -99,12 +99,10 @@ def holding_study(
     return holding(_lock(workspace, study), f"waiting for another run of {study} to end", say)
 
 
-def forget_study(workspace: Workspace, study: str) -> bool:
-    """Delete a study's records, and tell whether it had any."""
-    paths = [path for path, record in _studies(workspace) if record["study"] == study]
-    for path in paths:
-        path.unlink()
-    return bool(paths)
+def forget_study(workspace: Workspace, study: str) -> None:
+    for path, record in _studies(workspace):
+        if record["study"] == study:
+            path.unlink()
 
 
 def _studies(workspace: Workspace) -> Iterator[tuple[Path, Record]]:
