@@ -23,7 +23,7 @@ def draw_availability(
         weeks[first] = week = calendar.draw(teachings[first])
         for course in others:
             if dice.uniform() >= profile.rates.same_week:
-                week = calendar.draw(teachings[course])
+                week = calendar.draw_other(teachings[course], week)
             weeks[course] = week
     slots = range(profile.periods_per_day)
     rows = {
@@ -52,6 +52,16 @@ class _Calendar:
             self._common[teaching.week] = self._vary(teaching.week)
         return self._common[teaching.week]
 
+    def draw_other(self, teaching: Teaching, taken: Week) -> Week:
+        """A week for a teacher's next course that is not the one `taken`, if any will do."""
+        week = self.draw(teaching)
+        return self._vary(self._peer(teaching.week)) if week == taken else week
+
+    def _peer(self, week: Week) -> Week:
+        """A week with about as many days and periods unavailable."""
+        place = bisect_left(self._weeks, self._order(week), key=self._order)
+        return self._dice.pick(self._weeks[max(place - _PEERS, 0) : place + _PEERS + 1])
+
     def _order(self, week: Week) -> tuple[int, int, Week]:
         return week.count(self._whole_day), sum(map(int.bit_count, week)), week
 
@@ -61,10 +71,9 @@ class _Calendar:
             return model
         dice, whole_day = self._dice, self._whole_day
         days = range(len(model))
-        by_absence = sorted(days, key=lambda day: dice.uniform() / self._absences[day] ** 2)
+        by_absence = sorted(days, key=lambda day: dice.uniform() / self._absences[day])
         away = by_absence[: model.count(whole_day)]
-        place = bisect_left(self._weeks, self._order(model), key=self._order)
-        peer = dice.pick(self._weeks[max(place - _PEERS, 0) : place + _PEERS + 1])
+        peer = self._peer(model)
         week = []
         for day in days:
             if day in away:

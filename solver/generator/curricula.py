@@ -1,15 +1,20 @@
 """Grows curricula department by department: each varies an earlier one."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from cbctt.solver.generator.departments import Catalogue, Loan, Step
 from cbctt.solver.generator.drawing import Dice
 from cbctt.solver.generator.profile import Department
 from cbctt.solver.instance import LIMITS
 
+T = TypeVar("T")
+
+_REACH = 0.18
 _CANDIDATES = 8
-_TRIES = 4
+_RECENT = 4
+_TRIES = 3
 
 
 class Faculty(NamedTuple):
@@ -21,12 +26,18 @@ class Faculty(NamedTuple):
     def courses(self) -> int:
         return self.departments[-1][1].stop
 
-
-class _Scope(NamedTuple):
-    """Where a department starts, or a run of departments that share courses."""
-
-    curriculum: int
-    course: int
+    def deal(self, values: Callable[[Department], Sequence[T]], dice: Dice) -> list[T]:
+        """For each course, a value of its department: a later one if it is in more curricula."""
+        uses = self.catalogue.curricula_of
+        dealt: dict[int, T] = {}
+        for model, courses in self.departments:
+            order = sorted(dice.shuffled(courses), key=lambda course: len(uses.get(course, ())))
+            dealt.update(
+                zip(
+                    dice.stirred(order, _REACH), dice.spaced(values(model), len(order)), strict=True
+                )
+            )
+        return [dealt[course] for course in range(self.courses)]
 
 
 def grow_faculty(plan: Sequence[tuple[Department, float]], dice: Dice) -> Faculty:
@@ -52,11 +63,11 @@ class _Growth:
         self.catalogue = Catalogue()
         self.courses = 0
         self._dice = dice
-        self._seen: set[frozenset[int]] = set()
-        self._school = self._department = _Scope(0, 0)
+        # The first curriculum of this department, and of the run of departments linked to it.
+        self._department = self._school = 0
 
     def add_department(self, steps: list[Step]) -> None:
-        self._department = _Scope(len(self.catalogue.curricula), self.courses)
+        self._department = len(self.catalogue.curricula)
         if not steps[0].kept:
             self._school = self._department
         for index, step in enumerate(steps):
@@ -67,50 +78,64 @@ class _Growth:
                 return
             self._add_curriculum(step, self._department if index else self._school)
 
-    def _add_curriculum(self, step: Step, scope: _Scope) -> None:
-        is_repeat = step.kept == step.parent_size and not step.loans
+    def _add_curriculum(self, step: Step, scope: int) -> None:
         for _ in range(_TRIES):
             members = self._inherit(step, scope)
             for loan in step.loans:
                 members += self._borrow(loan, members)
-            if step.fresh or is_repeat or frozenset(members) not in self._seen:
-                break
-        members += range(self.courses, self.courses + step.fresh)
-        self.courses += step.fresh
-        self._seen.add(frozenset(members))
-        self.catalogue.add(members)
+            members += range(self.courses, self.courses + step.fresh)
+            if members and (step.is_repeat or members not in self.catalogue):
+                self.courses += step.fresh
+                self.catalogue.add(members)
+                return
 
-    def _inherit(self, step: Step, scope: _Scope) -> list[int]:
-        curricula, dice = self.catalogue.curricula, self._dice
-        earlier = range(scope.curriculum, len(curricula))
-        if not (step.kept and earlier):
-            return []
-        parent = min(
-            (curricula[dice.pick(earlier)] for _ in range(_CANDIDATES)),
-            key=lambda each: (max(step.kept - len(each), 0), abs(len(each) - step.parent_size)),
-        )
-        ranked = self.catalogue.by_use(parent)
-        core, electives = dice.shuffled(ranked[: step.kept]), dice.shuffled(ranked[step.kept :])
-        members = (core[: step.core] + electives + core[step.core :])[: step.kept]
-        for _ in range(step.kept - len(members)):
-            members += self._borrow(Loan(1, is_local=True), members)
-        return members
+    def _inherit(self, step: Step, scope: int) -> list[int]:
+        """The best of a few choices of a parent and of courses to keep from it."""
+        catalogue, dice = self.catalogue, self._dice
+        earlier = range(scope, len(catalogue.curricula))
+        best, least = [], math.inf
+        for candidate in range(_CANDIDATES if step.kept and earlier else 0):
+            parent = catalogue.curricula[
+                dice.pick(earlier[-_RECENT:] if candidate % 2 else earlier)
+            ]
+            ranked = catalogue.by_use(parent)
+            core, electives = dice.shuffled(ranked[: step.kept]), dice.shuffled(ranked[step.kept :])
+            members = (core[: step.core] + electives + core[step.core :])[: step.kept]
+            miss = (
+                (step.kept - len(members))
+                + _gap(len(parent), step.parent_size)
+                + _gap(catalogue.uses(members), step.uses)
+            )
+            if not (step.fresh or step.loans):
+                miss += (members in catalogue) != step.is_repeat
+            if miss < least:
+                best, least = members, miss
+            if not least:
+                break
+        for _ in range(step.kept - len(best)):
+            best += self._borrow(Loan(1, step.uses // step.kept, is_local=True), best)
+        return best
 
     def _borrow(self, loan: Loan, members: list[int]) -> list[int]:
-        """A course that is about as familiar with `members` as the loan says, if there is one."""
+        """The course of a few that fits the loan best, or none if there is none to take."""
         catalogue, dice = self.catalogue, self._dice
         scope = self._department if loan.is_local else self._school
-        earlier = range(scope.curriculum, len(catalogue.curricula))
-        best, least = [], 2.0
-        for _ in range(_CANDIDATES if earlier else 0):
-            is_known = members and loan.familiarity
+        earlier = range(scope, len(catalogue.curricula))
+        best, least = [], math.inf
+        for candidate in range(_CANDIDATES if earlier else 0):
+            is_known = members and loan.familiarity and candidate < _CANDIDATES - 2
             source = catalogue.curricula_of[dice.pick(members)] if is_known else earlier
             others = catalogue.curricula[dice.pick(source)]
             if unused := [course for course in others if course not in members]:
                 course = dice.pick(unused)
                 miss = abs(catalogue.familiarity(course, members) - loan.familiarity)
+                miss += _gap(catalogue.uses([course]), loan.uses)
                 if miss < least:
                     best, least = [course], miss
             if not least:
                 break
         return best
+
+
+def _gap(first: int, second: int) -> float:
+    return abs(first - second) / max(first, second, 1)

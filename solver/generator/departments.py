@@ -1,6 +1,6 @@
 """Finds an instance's departments, and counts how each curriculum derives from earlier ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ class Loan(NamedTuple):
 
     familiarity: float
     """The share of the curriculum's other courses that it already met in some curriculum."""
+    uses: int
+    """The earlier curricula that have it."""
     is_local: bool
     """Whether the curriculum's own department offers it."""
 
@@ -25,9 +27,13 @@ class Step(NamedTuple):
     """Courses shared with the parent."""
     core: int
     """Those of them that are among the parent's `kept` most used."""
+    uses: int
+    """The sum, over the courses shared, of the earlier curricula that have them."""
     loans: tuple[Loan, ...]
     fresh: int
     """Courses that no earlier curriculum has."""
+    is_repeat: bool
+    """Whether an earlier curriculum has just the same courses."""
 
 
 class Division(NamedTuple):
@@ -44,12 +50,20 @@ class Catalogue:
         self.curricula: list[list[int]] = []
         self.curricula_of: dict[int, list[int]] = {}
         self._met: dict[int, set[int]] = {}
+        self._distinct: set[frozenset[int]] = set()
+
+    def __contains__(self, members: Iterable[int]) -> bool:
+        return frozenset(members) in self._distinct
 
     def add(self, members: list[int]) -> None:
         for course in members:
             self.curricula_of.setdefault(course, []).append(len(self.curricula))
             self._met.setdefault(course, set()).update(members)
         self.curricula.append(members)
+        self._distinct.add(frozenset(members))
+
+    def uses(self, courses: Iterable[int]) -> int:
+        return sum(len(self.curricula_of[course]) for course in courses)
 
     def by_use(self, members: list[int]) -> list[int]:
         return sorted(members, key=lambda course: -len(self.curricula_of[course]))
@@ -73,6 +87,7 @@ def find_departments(instance: Instance) -> list[Division]:
         ranked = catalogue.by_use(inherited)
         members = [course for course in ranked if course in courses]
         kept, core = len(members), len(set(ranked[: len(members)]).intersection(members))
+        uses = catalogue.uses(members)
         fresh = [course for course in courses if course not in department_of_course]
         if 2 * len(fresh) > len(courses):
             home = len(departments)
@@ -81,9 +96,12 @@ def find_departments(instance: Instance) -> list[Division]:
         for course in courses:
             if course in department_of_course and course not in members:
                 is_local = department_of_course[course] == home
-                loans.append(Loan(catalogue.familiarity(course, members), is_local))
+                familiarity = catalogue.familiarity(course, members)
+                loans.append(Loan(familiarity, catalogue.uses([course]), is_local))
                 members.append(course)
-        departments[home].steps.append(Step(len(inherited), kept, core, tuple(loans), len(fresh)))
+        departments[home].steps.append(
+            Step(len(inherited), kept, core, uses, tuple(loans), len(fresh), courses in catalogue)
+        )
         departments[home].courses.extend(fresh)
         department_of_course.update(dict.fromkeys(fresh, home))
         placed[curriculum] = home, members + fresh

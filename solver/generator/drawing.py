@@ -37,7 +37,7 @@ class Dice:
         """One item from each of `size` equal stretches of `items`, in order."""
         return [items[int((place + self.uniform()) / size * len(items))] for place in range(size)]
 
-    def near(self, items: Sequence[T], share: float, reach: float) -> T:
-        """An item within `reach` of `share` of the way through `items`, mirrored at the ends."""
-        place = abs(share + reach * (2 * self.uniform() - 1))
-        return items[min(int(min(place, 2 - place) * len(items)), len(items) - 1)]
+    def stirred(self, items: Sequence[T], reach: float) -> list[T]:
+        """In a new order, in which none has moved by more than `reach` times their number."""
+        places = sorted(range(len(items)), key=lambda at: at + reach * len(items) * self.uniform())
+        return [items[place] for place in places]

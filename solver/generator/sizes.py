@@ -5,7 +5,6 @@ import numpy as np
 from cbctt.solver.generator.curricula import Faculty
 from cbctt.solver.generator.drawing import Dice
 from cbctt.solver.generator.profile import Profile
-from cbctt.solver.generator.staffing import REACH, rank_courses
 from cbctt.solver.instance import LIMITS
 
 _BUILDING_SPREAD = 0.15
@@ -22,10 +21,7 @@ def draw_sizes(
     """
     old = np.array(profile.seats or profile.students[-1:])
     seats = old[::-1][np.arange(rooms) * len(old) // rooms]
-    keys = [
-        (dice.near(model.size_ranks, rank, REACH), dice.uniform())
-        for model, rank in rank_courses(faculty)
-    ]
+    keys = [(rank, dice.uniform()) for rank in faculty.deal(lambda model: model.size_ranks, dice)]
     order = sorted(range(len(keys)), key=keys.__getitem__, reverse=True)
     counts = np.array(lectures)[order]
     middles = (np.cumsum(counts) - counts / 2) / max(counts.sum(), 1)
