@@ -5,25 +5,34 @@ from bisect import bisect_left
 import numpy as np
 from numpy.typing import NDArray
 
+from cbctt.solver.generator.curricula import Faculty
 from cbctt.solver.generator.drawing import Dice
-from cbctt.solver.generator.profile import Profile, Teaching, Week
+from cbctt.solver.generator.profile import Absence, Profile, Teaching, Week
 
 _PEERS = 3
+_TRIES = 12
 
 
 def draw_availability(
-    teachings: list[Teaching], teachers: list[list[int]], profile: Profile, dice: Dice
+    faculty: Faculty,
+    teachings: list[Teaching],
+    teachers: list[list[int]],
+    profile: Profile,
+    dice: Dice,
 ) -> NDArray[np.bool_]:
     """By course and period: whether the course may be taught then."""
-    calendar = _Calendar(teachings, profile, dice)
+    absences = faculty.deal(lambda model: model.absences, dice)
+    for _, courses in faculty.departments:
+        _match(absences, teachings, courses, profile.periods_per_day, dice)
+    calendar = _Calendar(absences, profile, dice)
     weeks: dict[int, Week] = {}
     for own in teachers:
         # The course that needs the most days sets the week, so that it suits the others too.
         first, *others = sorted(own, key=lambda course: -teachings[course].min_days)
-        weeks[first] = week = calendar.draw(teachings[first])
+        weeks[first] = week = calendar.draw(absences[first])
         for course in others:
             if dice.uniform() >= profile.rates.same_week:
-                week = calendar.draw_other(teachings[course], week)
+                week = calendar.draw_other(absences[course], week)
             weeks[course] = week
     slots = range(profile.periods_per_day)
     rows = {
@@ -33,29 +42,52 @@ def draw_availability(
     return np.array([rows[weeks[course]] for course in range(len(teachings))])
 
 
+def _match(
+    absences: list[Absence],
+    teachings: list[Teaching],
+    courses: range,
+    periods_per_day: int,
+    dice: Dice,
+) -> None:
+    """Exchange the absences that leave a course too little of the week for others that do not."""
+
+    def suits(course: int, other: int) -> bool:
+        free = [periods_per_day - day.bit_count() for day in absences[other].week]
+        lectures, min_days = teachings[course]
+        return sum(free) >= lectures and sum(map(bool, free)) >= min_days
+
+    for course in courses:
+        for _ in range(_TRIES):
+            if suits(course, course):
+                break
+            other = dice.pick(courses)
+            if suits(course, other) and suits(other, course):
+                absences[course], absences[other] = absences[other], absences[course]
+
+
 class _Calendar:
-    def __init__(self, teachings: list[Teaching], profile: Profile, dice: Dice) -> None:
+    def __init__(self, absences: list[Absence], profile: Profile, dice: Dice) -> None:
         self._dice = dice
         self._whole_day = (1 << profile.periods_per_day) - 1
-        self._weeks = sorted({each.week for each in teachings}, key=self._order)
+        self._weeks = sorted({each.week for each in absences}, key=self._order)
         self._common: dict[Week, Week] = {}
         # Half a course on every day keeps a day that nobody takes off possible.
-        self._absences = [
-            0.5 + sum(each.week[day] == self._whole_day for each in teachings)
+        self._takers = [
+            0.5 + sum(each.week[day] == self._whole_day for each in absences)
             for day in range(profile.days)
         ]
 
-    def draw(self, teaching: Teaching) -> Week:
-        if not teaching.is_week_common:
-            return self._vary(teaching.week)
-        if teaching.week not in self._common:
-            self._common[teaching.week] = self._vary(teaching.week)
-        return self._common[teaching.week]
+    def draw(self, absence: Absence) -> Week:
+        if not absence.is_common:
+            return self._vary(absence.week)
+        if absence.week not in self._common:
+            self._common[absence.week] = self._vary(absence.week)
+        return self._common[absence.week]
 
-    def draw_other(self, teaching: Teaching, taken: Week) -> Week:
+    def draw_other(self, absence: Absence, taken: Week) -> Week:
         """A week for a teacher's next course that is not the one `taken`, if any will do."""
-        week = self.draw(teaching)
-        return self._vary(self._peer(teaching.week)) if week == taken else week
+        week = self.draw(absence)
+        return self._vary(self._peer(absence.week)) if week == taken else week
 
     def _peer(self, week: Week) -> Week:
         """A week with about as many days and periods unavailable."""
@@ -71,7 +103,7 @@ class _Calendar:
             return model
         dice, whole_day = self._dice, self._whole_day
         days = range(len(model))
-        by_absence = sorted(days, key=lambda day: dice.uniform() / self._absences[day])
+        by_absence = sorted(days, key=lambda day: dice.uniform() / self._takers[day])
         away = by_absence[: model.count(whole_day)]
         peer = self._peer(model)
         week = []

@@ -11,7 +11,8 @@ from cbctt.solver.instance import LIMITS
 
 T = TypeVar("T")
 
-_REACH = 0.18
+_REACH = 0.12
+_FRESH_SPREAD = 0.2
 _CANDIDATES = 8
 _RECENT = 4
 _TRIES = 3
@@ -26,8 +27,13 @@ class Faculty(NamedTuple):
     def courses(self) -> int:
         return self.departments[-1][1].stop
 
-    def deal(self, values: Callable[[Department], Sequence[T]], dice: Dice) -> list[T]:
-        """For each course, a value of its department: a later one if it is in more curricula."""
+    def deal(
+        self, values: Callable[[Department], Sequence[T]], dice: Dice, stray_share: float = 0.15
+    ) -> list[T]:
+        """For each course, a value of its department: a later one if it is in more curricula.
+
+        A share of the courses then exchange theirs across the faculty.
+        """
         uses = self.catalogue.curricula_of
         dealt: dict[int, T] = {}
         for model, courses in self.departments:
@@ -37,7 +43,10 @@ class Faculty(NamedTuple):
                     dice.stirred(order, _REACH), dice.spaced(values(model), len(order)), strict=True
                 )
             )
-        return [dealt[course] for course in range(self.courses)]
+        everyone = range(self.courses)
+        strays = [course for course in everyone if dice.uniform() < stray_share]
+        dealt.update(zip(strays, dice.shuffled([dealt[course] for course in strays]), strict=True))
+        return [dealt[course] for course in everyone]
 
 
 def grow_faculty(plan: Sequence[tuple[Department, float]], dice: Dice) -> Faculty:
@@ -70,7 +79,9 @@ class _Growth:
         self._department = len(self.catalogue.curricula)
         if not steps[0].kept:
             self._school = self._department
-        for index, step in enumerate(steps):
+        for index, model in enumerate(steps):
+            fresh = self._dice.round(model.fresh * self._dice.factor(_FRESH_SPREAD))
+            step = model._replace(fresh=max(fresh, min(model.fresh, 1)))
             if (
                 self.courses + step.fresh > LIMITS["courses"]
                 or len(self.catalogue.curricula) == LIMITS["curricula"]

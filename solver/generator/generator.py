@@ -59,7 +59,10 @@ class Generator:
     def generate(self, seed: int, index: int) -> Instance:
         rng, name = _stream(seed, index, _BUILDING), self.name(seed, index)
         if isinstance(self._model, StructuredModel):
-            return self._model.build(rng, name)
+            # Each round of indices visits every profile once, so a small sample covers them evenly.
+            turn, place = divmod(index, len(self._model))
+            order = _stream(seed, turn, _DRAWING).permutation(len(self._model))
+            return self._model.build(int(order[place]), rng, name)
         return build_uniform(self.features(seed, index), rng, name)
 
 

@@ -18,18 +18,27 @@ class Teaching(NamedTuple):
 
     lectures: int
     min_days: int
+
+
+class Absence(NamedTuple):
     week: Week
-    is_week_common: bool
+    is_common: bool
     """Whether several teachers have this week, as they do when it is a rule of the faculty."""
 
 
 class Department(NamedTuple):
-    """Both lists of courses run from those in the fewest curricula to those in the most."""
+    """The lists on courses run from those in the fewest curricula to those in the most."""
 
     steps: tuple[Step, ...]
     teachings: tuple[Teaching, ...]
+    absences: tuple[Absence, ...]
     size_ranks: tuple[float, ...]
     """The share of the instance's courses that have fewer students."""
+
+    @property
+    def is_linked(self) -> bool:
+        """Whether it shares courses with earlier departments. A run of such is a school."""
+        return bool(self.steps and self.steps[0].kept)
 
 
 class Rates(NamedTuple):
@@ -43,6 +52,8 @@ class Rates(NamedTuple):
     """The chance that two courses of a teacher share a curriculum."""
     same_department: float
     """The chance that they share a department, if they share no curriculum."""
+    same_school: float
+    """The chance that they share a school, if they share no department."""
     same_week: float
     """The chance that they have the same unavailabilities."""
 
@@ -54,7 +65,8 @@ class Profile(NamedTuple):
     periods_per_day: int
     rates: Rates
     departments: tuple[Department, ...]
-    courses_per_teacher: tuple[int, ...]
+    teachers: tuple[tuple[int, int], ...]
+    """The courses and the lectures of each."""
     seats: tuple[int, ...]
     students: tuple[int, ...]
     """One value for each lecture. These three are sorted."""
@@ -67,47 +79,53 @@ class Profile(NamedTuple):
 def learn_profile(instance: Instance) -> Profile:
     """The instance must have a lecture."""
     form = instance.canonical
-    teachings = _teachings(form)
+    teachings = [Teaching(course.lectures, course.min_days) for course in form.courses]
+    absences = _absences(form)
     students = [course.students for course in form.courses]
     ranks = (np.searchsorted(np.sort(students), students) / len(students)).tolist()
-    departments, department_of = [], {}
+    departments, homes, school = [], {}, 0
     for index, (steps, courses) in enumerate(find_departments(form)):
         by_use = sorted(courses, key=lambda course: len(form.curricula_of[course]))
         departments.append(
             Department(
                 tuple(steps),
                 tuple(teachings[course] for course in by_use),
+                tuple(absences[course] for course in by_use),
                 tuple(ranks[course] for course in by_use),
             )
         )
-        department_of.update(dict.fromkeys(courses, index))
+        school += not departments[-1].is_linked
+        homes.update(dict.fromkeys(courses, (index, school)))
     return Profile(
         form.days,
         form.periods_per_day,
-        _rates(form, department_of),
+        _rates(form, homes),
         tuple(departments),
-        tuple(sorted(map(len, form.teachers.values()))),
+        tuple(sorted((len(own), _lectures(form, own)) for own in form.teachers.values())),
         tuple(sorted(room.seats for room in form.rooms)),
         tuple(sorted(each.students for each in form.courses for _ in range(each.lectures))),
     )
 
 
-def _teachings(instance: Instance) -> list[Teaching]:
+def _absences(instance: Instance) -> list[Absence]:
     whole_day = (1 << instance.periods_per_day) - 1
     starts = range(0, instance.periods, instance.periods_per_day)
     weeks = [tuple(~own >> start & whole_day for start in starts) for own in instance.open_periods]
     teachers = Counter(
         week for own in instance.teachers.values() for week in {weeks[course] for course in own}
     )
-    return [
-        Teaching(course.lectures, course.min_days, week, teachers[week] > 1)
-        for course, week in zip(instance.courses, weeks, strict=True)
-    ]
+    return [Absence(week, teachers[week] > 1) for week in weeks]
 
 
-def _rates(instance: Instance, department_of: dict[int, int]) -> Rates:
+def _lectures(instance: Instance, courses: tuple[int, ...]) -> int:
+    return sum(instance.courses[course].lectures for course in courses)
+
+
+def _rates(instance: Instance, homes: dict[int, tuple[int, int]]) -> Rates:
+    """`homes` has each course's department and school."""
+
     def max_load(groups: list[tuple[int, ...]]) -> float:
-        loads = (sum(instance.courses[course].lectures for course in group) for group in groups)
+        loads = (_lectures(instance, group) for group in groups)
         return min(max(loads, default=instance.periods) / instance.periods, 1)
 
     def chance(outcomes: list[bool]) -> float:
@@ -122,6 +140,7 @@ def _rates(instance: Instance, department_of: dict[int, int]) -> Rates:
         max_curriculum_load=max_load([each.courses for each in instance.curricula]),
         max_teacher_load=max_load(list(instance.teachers.values())),
         same_curriculum=(len(pairs) - len(apart)) / max(len(pairs), 1),
-        same_department=chance([department_of[a] == department_of[b] for a, b in apart]),
+        same_department=chance([homes[a] == homes[b] for a, b in apart]),
+        same_school=chance([homes[a][1] == homes[b][1] for a, b in apart if homes[a] != homes[b]]),
         same_week=chance([weeks[a] == weeks[b] for a, b in pairs]),
     )

@@ -20,8 +20,12 @@ def draw_sizes(
     large classes for each large room, and no more students must stand.
     """
     old = np.array(profile.seats or profile.students[-1:])
-    seats = old[::-1][np.arange(rooms) * len(old) // rooms]
-    keys = [(rank, dice.uniform()) for rank in faculty.deal(lambda model: model.size_ranks, dice)]
+    seats = old[::-1][(4 * np.arange(rooms) + 1) * len(old) // (4 * rooms)]
+    seats[0] = old[-1]
+    keys = [
+        (rank, dice.uniform())
+        for rank in faculty.deal(lambda model: model.size_ranks, dice, stray_share=0)
+    ]
     order = sorted(range(len(keys)), key=keys.__getitem__, reverse=True)
     counts = np.array(lectures)[order]
     middles = (np.cumsum(counts) - counts / 2) / max(counts.sum(), 1)

@@ -1,12 +1,15 @@
 """Gives courses their lectures and their teachers."""
 
+from collections import OrderedDict
 from collections.abc import Iterator
+from itertools import islice, pairwise, starmap
 
 from cbctt.solver.generator.curricula import Faculty
 from cbctt.solver.generator.drawing import Dice
 from cbctt.solver.generator.profile import Profile, Teaching
 
 _TRIES = 8
+_CHOICES = 3
 
 
 def draw_teachings(faculty: Faculty, profile: Profile, dice: Dice) -> list[Teaching]:
@@ -34,32 +37,48 @@ def draw_teachers(
     rates, catalogue = profile.rates, faculty.catalogue
     everyone = range(faculty.courses)
     department_of = [courses for _, courses in faculty.departments for _ in courses]
-    mean = sum(profile.courses_per_teacher) / len(profile.courses_per_teacher)
-    quotas = dice.spaced(profile.courses_per_teacher, dice.round(faculty.courses / mean))
+    school_of = _schools(faculty)
+    mean = sum(courses for courses, _ in profile.teachers) / len(profile.teachers)
+    quotas = dice.spaced(profile.teachers, dice.round(faculty.courses / mean))
     most = round(rates.max_teacher_load * profile.periods)
-    vacant = dict.fromkeys(dice.shuffled(everyone))
+    vacant = OrderedDict.fromkeys(dice.shuffled(everyone))
 
     def candidates(last: int) -> Iterator[int]:
         curricula = catalogue.curricula_of.get(last, [])
         if curricula and dice.uniform() < rates.same_curriculum:
             for _ in range(2 * _TRIES):
                 yield dice.pick(catalogue.curricula[dice.pick(curricula)])
-        is_local = dice.uniform() < rates.same_department
-        for pool in [department_of[last]] * (2 * _TRIES * is_local) + [everyone] * (4 * _TRIES):
+        pools = [department_of[last]] * (2 * _TRIES * (dice.uniform() < rates.same_department))
+        pools += [school_of[last]] * (4 * _TRIES * (dice.uniform() < rates.same_school))
+        for pool in pools + [everyone] * (4 * _TRIES):
             course = dice.pick(pool)
             if set(curricula).isdisjoint(catalogue.curricula_of.get(course, ())):
                 yield course
 
     teachers = []
     while vacant:
-        own = [vacant.popitem()[0]]
-        spare = most - lectures[own[0]]
-        for _ in range(quotas.pop() - 1 if quotas else 0):
-            for course in candidates(own[-1]):
-                if course in vacant and lectures[course] <= spare:
-                    del vacant[course]
-                    own.append(course)
-                    spare -= lectures[course]
-                    break
+        quota, load = quotas.pop() if quotas else (1, 0)
+        own: list[int] = []
+        taught = 0
+        for left in range(quota, 0, -1):
+            found: Iterator[int]
+            if own:
+                found = (
+                    c for c in candidates(own[-1]) if c in vacant and taught + lectures[c] <= most
+                )
+            else:
+                found = reversed(vacant)
+            misses = {c: abs(taught + left * lectures[c] - load) for c in islice(found, _CHOICES)}
+            if misses:
+                own.append(min(misses, key=misses.__getitem__))
+                taught += lectures[own[-1]]
+                del vacant[own[-1]]
         teachers.append(own)
     return teachers
+
+
+def _schools(faculty: Faculty) -> list[range]:
+    """For each course, the courses of the run of linked departments that it is in."""
+    starts = [courses.start for model, courses in faculty.departments if not model.is_linked]
+    schools = starmap(range, pairwise([0, *starts, faculty.courses]))
+    return [school for school in schools for _ in school]

@@ -30,9 +30,12 @@ class StructuredModel:
             raise InputError("the structured generator needs a reference instance with a lecture")
         self._neighbours = _find_neighbours(self._profiles)
 
-    def build(self, rng: np.random.Generator, name: str) -> Instance:
+    def __len__(self) -> int:
+        return len(self._profiles)
+
+    def build(self, index: int, rng: np.random.Generator, name: str) -> Instance:
+        """An instance from a profile between the one at `index` and a neighbour."""
         dice = Dice(rng)
-        index = dice.pick(range(len(self._profiles)))
         base, neighbour = self._profiles[index], self._profiles[dice.pick(self._neighbours[index])]
         blend = _MAX_BLEND * dice.uniform()
         profile = base._replace(rates=_blend(base.rates, neighbour.rates, blend))
@@ -48,7 +51,7 @@ def _find_neighbours(profiles: Sequence[Profile]) -> list[list[int]]:
                 each.periods,
                 each.rates.room_occupancy,
                 len(each.students) / each.rates.courses,
-                len(each.courses_per_teacher) / each.rates.courses,
+                len(each.teachers) / each.rates.courses,
                 (1 + sum(len(own.steps) for own in each.departments)) / each.rates.courses,
             )
             for each in profiles
@@ -92,8 +95,8 @@ def _counterpart(department: Department, profile: Profile, dice: Dice) -> Depart
     """A department of `profile` that has about as many courses, and is as linked to others."""
 
     def difference(other: Department) -> tuple[bool, int]:
-        links = [[step.kept > 0 for step in each.steps[:1]] for each in (department, other)]
-        return links[0] != links[1], abs(len(other.teachings) - len(department.teachings))
+        sizes = len(other.teachings), len(department.teachings)
+        return other.is_linked != department.is_linked, max(sizes) - min(sizes)
 
     return min((dice.pick(profile.departments) for _ in range(16)), key=difference)
 
@@ -107,7 +110,7 @@ def _build(
     if (total := sum(wanted)) > LIMITS["lectures"]:
         wanted = [each * LIMITS["lectures"] // total for each in wanted]
     teachers = draw_teachers(faculty, wanted, profile, dice)
-    is_available = draw_availability(teachings, teachers, profile, dice)
+    is_available = draw_availability(faculty, teachings, teachers, profile, dice)
     full_rooms = sum(wanted) / profile.periods
     rooms = max(round(full_rooms / profile.rates.room_occupancy), math.ceil(full_rooms), 1)
     rooms = min(rooms, LIMITS["rooms"])
