@@ -74,18 +74,23 @@ def _serve(is_scheduling: bool) -> None:
         PREFECT_SERVER_DATABASE_CONNECTION_URL=f"sqlite+aiosqlite:///{home}/prefect.db",
         PREFECT_SERVER_DATABASE_MIGRATE_ON_START="false",
         PREFECT_SERVER_REGISTER_BLOCKS_ON_START="false",
+        PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION="false",
         PREFECT_SERVER_LOGGING_LEVEL="CRITICAL",
         PREFECT_UI_ENABLED=str(is_scheduling),
         PREFECT_UI_API_URL="/api",
         PREFECT_UI_STATIC_DIRECTORY=f"{home}/ui",
         PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT="false",
     )
-    gc.set_threshold(100_000)  # Nearly all that the imports allocate stays.
+    gc.disable()  # Nearly all that the imports allocate stays.
     import uvicorn
     from prefect.server.api.server import create_app
 
     _create_database(Path(home, "prefect.db"))
-    app = create_app(ephemeral=not is_scheduling, final=True)
+    # Only a schedule has a dashboard, and so a reader for what the background services record.
+    app = create_app(ephemeral=not is_scheduling, webserver_only=not is_scheduling)
+    gc.freeze()
+    gc.set_threshold(100_000)
+    gc.enable()
     uvicorn.Server(uvicorn.Config(app, log_level="critical")).run([listener])
 
 
