@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 
 from cbctt.models.classification.shuffle import lots
@@ -54,7 +55,8 @@ class Trainer:
         self.artificial = np.flatnonzero(instances["origin"] == "artificial")
         self.repeat = repeat
         self._seed = seed
-        self._random_state = int(lots(pd.Series(["trees"]), seed, repeat)[0]) % 2**32
+        random_state = int(lots(pd.Series(["trees"]), seed, repeat)[0]) % 2**32
+        self._untrained = RandomForestClassifier(random_state=random_state)
         self._names = instances["instance"] + " " + instances["instance_id"]
         self._lots: dict[str, NDArray[np.uint64]] = {}
         self._forests: dict[bytes, Forest] = {}
@@ -94,8 +96,8 @@ class Trainer:
         # Positives come first, so the rows also tell the labels.
         key = training.tobytes()
         if key not in self._forests:
-            classifier = RandomForestClassifier(random_state=self._random_state)
-            self._forests[key] = Forest(classifier.fit(self.x[training], labels[kept]), training)
+            classifier = clone(self._untrained).fit(self.x[training], labels[kept])
+            self._forests[key] = Forest(classifier, training)
         return self._forests[key]
 
 

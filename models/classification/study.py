@@ -1,7 +1,6 @@
 """Every feasibility model of a study, under both protocols."""
 
-import warnings
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 
 import pandas as pd
@@ -19,6 +18,7 @@ from cbctt.models.classification.instances import (
 )
 from cbctt.models.classification.pipeline import PROTOCOLS, Part, run_repeat
 from cbctt.models.classification.tabulation import Tabulation
+from cbctt.models.processes import map_in_processes
 from cbctt.models.tables import Notes, build_table
 
 
@@ -75,19 +75,13 @@ def fit_feasibility_models(
 def _run_repeats(
     known: pd.DataFrame, seed: int, repeats: int, workers: int
 ) -> dict[str, list[Part]]:
-    """By feature set. Threads serve, as scikit-learn grows trees without the GIL."""
-    fold_of = known["fold"].to_numpy(dtype="int64")
-
-    def run(task: tuple[str, int]) -> list[Part]:
-        feature_set, repeat = task
-        return run_repeat(Trainer(known, FEATURE_SETS[feature_set], seed, repeat), fold_of)
-
+    """By feature set. Threads would not serve: on small data, growing a tree is mostly Python."""
+    run = partial(run_repeat, fold_of=known["fold"].to_numpy(dtype="int64"))
     tasks = list(product(FEATURE_SETS, range(repeats)))
+    trainers = (Trainer(known, FEATURE_SETS[name], seed, repeat) for name, repeat in tasks)
     parts: dict[str, list[Part]] = {feature_set: [] for feature_set in FEATURE_SETS}
-    # scikit-learn swaps the process's warning filters around each tree, which threads garble. It
-    # then warns of that for every tree, and the filters stay garbled unless they are restored.
-    with warnings.catch_warnings(), ThreadPoolExecutor(workers) as pool:
-        warnings.showwarning = lambda *_, **__: None
-        for (feature_set, _), result in zip(tasks, pool.map(run, tasks), strict=True):
-            parts[feature_set] += result
+    # A process with less than a whole repeat to do would not make up for its start.
+    results = map_in_processes(run, trainers, min(workers, repeats))
+    for (feature_set, _), result in zip(tasks, results, strict=True):
+        parts[feature_set] += result
     return parts
