@@ -29,10 +29,16 @@ def run_study(
     cluster: str | None = None,
 ) -> "Outcome":
     """Run a study file or a built-in study, on every core or at a Dask scheduler's address."""
-    _, parameters = _flow_parameters(study, instances, workspace, workers, cluster)
+    parsed, parameters = _flow_parameters(study, instances, workspace, workers, cluster)
     with _prefect(is_scheduling=False):
+        from joblib import cpu_count
+
+        from cbctt.flows.compiling import compile_side_by_side
         from cbctt.flows.study_flow import study_flow
 
+        # A study with solvers makes the probe, which takes the kernels of every search.
+        if parsed.solving:
+            compile_side_by_side(workers or cpu_count())
         outcome: Outcome = study_flow(**parameters)
         return outcome
 
