@@ -38,9 +38,24 @@ max_idle = 1_000
 """
 
 
+# A worker takes a group at a time. These folders stay whole, so that one builds their fixtures.
+WHOLE_FOLDERS = ("dbt", "docs", "report")
+# The longest go first, so that the workers finish together. Of those, only docs needs the demo.
+LONGEST = ("test_disturbed_studies", "docs", "dbt", "test_run", "test_solve", "test_schedule")
+LONGEST += ("test_outside_runs_in_a_study", "report")
+
+
+def group_of(item):
+    folder = item.path.parent.name
+    return folder if folder in WHOLE_FOLDERS else item.path.stem
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The files that run whole studies go first, so that the workers finish together."""
-    items.sort(key=lambda item: item.path.parent.name not in ("unattended", "outside", "docs"))
+    ranks = {group: rank for rank, group in enumerate(LONGEST)}
+    items.sort(key=lambda item: ranks.get(group_of(item), len(ranks)))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
 
 
 @pytest.fixture(scope="session")

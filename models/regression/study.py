@@ -3,7 +3,10 @@
 from collections.abc import Hashable
 from functools import lru_cache
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from cbctt.models.regression import schema
 from cbctt.models.regression.cross_validation import Selection, cross_validate
@@ -51,13 +54,8 @@ def fit_regressions(
             for feature_set, (values, cpu_seconds) in dataset.feature_sets.items():
                 key = (protocol, *_identity(dataset, feature_set))
                 if key not in summaries:
-                    result = cross_validate(
-                        values.to_numpy(dtype=float),
-                        dataset.target.to_numpy(),
-                        is_held_out,
-                        Selection.NONE if feature_set in _SINGLE_FEATURE else selection,
-                    )
-                    summaries[key] = summarise(result, values, dataset.target)
+                    own = Selection.NONE if feature_set in _SINGLE_FEATURE else selection
+                    summaries[key] = _validate(values, dataset.target, is_held_out, own)
                 summary = summaries[key]
                 model = dataset.sampling._asdict() | {
                     "protocol": protocol,
@@ -76,6 +74,15 @@ def fit_regressions(
         build_table(schema.PREDICTIONS, predictions),
         notes.table(),
     )
+
+
+def _validate(
+    values: pd.DataFrame, target: pd.Series, is_held_out: NDArray[np.bool_], selection: Selection
+) -> Summary:
+    # The matrices are so small that further threads would only spin.
+    with threadpool_limits(1, "blas"):
+        x, y = values.to_numpy(dtype=float), target.to_numpy()
+        return summarise(cross_validate(x, y, is_held_out, selection), values, target)
 
 
 def _groups(dataset: Dataset, protocol: str) -> tuple[Hashable, ...]:
