@@ -1,6 +1,6 @@
 """Compiles a study's kernels on several cores. Within one process, numba compiles one at a time."""
 
-import operator
+from collections.abc import Callable
 from functools import partial
 
 from cbctt.flows.console import say
@@ -26,5 +26,5 @@ def compile_side_by_side(workers: int) -> None:
         construct(lone, 0, 1)
     if is_cold:
         searches = [partial(solve, lone, name, iterations=1) for name in ("anneal", "hls")]
-        jobs = [*searches, partial(check, lone)]
-        map_in_processes(operator.call, jobs, min(workers, len(jobs)))
+        jobs: list[Callable[[], object]] = [*searches, partial(check, lone)]
+        map_in_processes(lambda job: job(), jobs, min(workers, len(jobs)))
