@@ -1,4 +1,4 @@
-"""The commands on instances: `check`, `generate` and `fetch`."""
+"""The commands on instances: `check`, `generate`, `realism` and `fetch`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -7,9 +7,19 @@ import typer
 
 import cbctt
 from cbctt.cli.options import AsJson, Seed
-from cbctt.cli.output import BAD_INPUT, INCOMPLETE, NEGATIVE, show, show_json, tell
+from cbctt.cli.output import BAD_INPUT, INCOMPLETE, NEGATIVE, show, show_json, show_table, tell
 from cbctt.solver.errors import InputError
 from cbctt.solver.wording import amount
+
+_REALISM_ROWS = (
+    ("instances", "instances", "{instances:,}"),
+    ("AUC (95% interval)", "auc", "{auc:.2f} ({auc_low:.2f} to {auc_high:.2f})"),
+    ("feasible", "feasible_share", "{feasible_share:.1%}"),
+    ("unknown", "unknown_share", "{unknown_share:.1%}"),
+    ("median distance", "median_distance", "{median_distance:.2f}"),
+    ("median likeness", "median_likeness", "{median_likeness:.2f}"),
+    ("near copies", "near_copy_share", "{near_copy_share:.1%}"),
+)
 
 
 def check(
@@ -83,6 +93,44 @@ def generate(
                 show_json({"instance": instance.name, "path": path})
     if not as_json:
         show(f"wrote {amount(count, 'instance')} to {out}")
+
+
+def realism(
+    sources: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="Real instances: files, folders or families."),
+    ],
+    count: Annotated[
+        int, typer.Option(min=1, help="How many each generator makes, at least.")
+    ] = 300,
+    held_out: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH", help="Hold out these, not random halves; may be repeated."),
+    ] = None,
+    seconds: Annotated[float, typer.Option(help="About the most CPU time for each check.")] = 1,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how real, how feasible and how new each generator's instances are."""
+    from cbctt.flows.console import progress
+    from cbctt.flows.realism import measure_realism
+    from cbctt.solver.kernels.jit import announce_compiling
+
+    real = [cbctt.read_instance(path) for path in _files(sources)]
+    named = [cbctt.read_instance(path) for path in _files(held_out)] if held_out else []
+    with announce_compiling(tell), progress("measuring", 1) as advance:
+        results = measure_realism(
+            real, count, seed=seed, seconds=seconds, held_out=named, advance=advance
+        )
+    if as_json:
+        for result in results:
+            show_json(result)
+        return
+    rows = [
+        [label, *(form.format(**each) if each[key] is not None else "" for each in results)]
+        for label, key, form in _REALISM_ROWS
+    ]
+    show_table(["", *(each["source"] for each in results)], rows)
 
 
 def fetch(

@@ -10,7 +10,10 @@ import numpy as np
 from cbctt.solver.generator.uniform import numbered
 from cbctt.solver.instance import Course, Curriculum, Instance
 
-EDITED_SHARE = 0.05
+NEAR_COPY = 0.6
+"""The least likeness of a near copy."""
+
+_EDITED = 0.05
 
 
 class Signatures(NamedTuple):
@@ -40,10 +43,16 @@ def sign(instance: Instance) -> Signatures:
     )
 
 
-def overlap(first: Counter[Hashable], second: Counter[Hashable]) -> float:
+def likeness(first: Signatures, second: Signatures) -> float:
+    """From 0 to 1: the mean overlap of the courses and of the curricula, where there are any."""
+    overlaps = [_overlap(a, b) for a, b in zip(first, second, strict=True) if a or b]
+    return sum(overlaps) / len(overlaps) if overlaps else 1.0
+
+
+def _overlap(first: Counter[Hashable], second: Counter[Hashable]) -> float:
     """The share of all items that have a partner of their colour on the other side (Dice)."""
     shared = sum(min(first[colour], second[colour]) for colour in first.keys() & second.keys())
-    return 2 * shared / max(first.total() + second.total(), 1)
+    return 2 * shared / (first.total() + second.total())
 
 
 def disguise(instance: Instance, rng: np.random.Generator) -> Instance:
@@ -54,12 +63,12 @@ def disguise(instance: Instance, rng: np.random.Generator) -> Instance:
     """
 
     def some(size: int) -> list[int]:
-        return [int(each) for each in rng.permutation(size)[: round(EDITED_SHARE * size)]]
+        return [int(each) for each in rng.permutation(size)[: round(_EDITED * size)]]
 
     size = len(instance.courses)
     order = rng.permutation(size)
     position = np.argsort(order).tolist()
-    order[some(size)] = rng.permutation(size)[: round(EDITED_SHARE * size)]
+    order[some(size)] = some(size)
     groups = [[position[course] for course in each.courses] for each in instance.curricula]
     for members in (groups[index] for index in some(len(groups))):
         if 0 < len(members) < size:
