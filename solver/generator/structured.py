@@ -16,7 +16,9 @@ from cbctt.solver.generator.sizes import draw_sizes
 from cbctt.solver.generator.staffing import draw_teachers, draw_teachings
 from cbctt.solver.generator.uniform import numbered
 from cbctt.solver.instance import LIMITS, Course, Curriculum, Instance, Room
+from cbctt.solver.realism.copies import NEAR_COPY, likeness, sign
 
+_DRAWS = 8
 _NEIGHBOURS = 3
 _MAX_BLEND = 0.5
 _FACULTY_SPREAD = 0.12
@@ -29,13 +31,27 @@ class StructuredModel:
         if not self._profiles:
             raise InputError("the structured generator needs a reference instance with a lecture")
         self._neighbours = _find_neighbours(self._profiles)
+        self._signatures = [sign(each) for each in reference]
 
     def __len__(self) -> int:
         return len(self._profiles)
 
     def build(self, index: int, rng: np.random.Generator, name: str) -> Instance:
-        """An instance from a profile between the one at `index` and a neighbour."""
+        """An instance from a profile between the one at `index` and a neighbour.
+
+        A small or very regular faculty can come out like a real one by chance. It is drawn again.
+        """
         dice = Dice(rng)
+        draws = []
+        for _ in range(_DRAWS):
+            instance = self._draw(index, dice, name)
+            own = sign(instance)
+            draws.append((max(likeness(own, other) for other in self._signatures), instance))
+            if draws[-1][0] < NEAR_COPY:
+                break
+        return min(draws, key=lambda draw: draw[0])[1]
+
+    def _draw(self, index: int, dice: Dice, name: str) -> Instance:
         base, neighbour = self._profiles[index], self._profiles[dice.pick(self._neighbours[index])]
         blend = _MAX_BLEND * dice.uniform()
         profile = base._replace(rates=_blend(base.rates, neighbour.rates, blend))

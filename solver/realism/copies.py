@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cbctt.solver.generator.uniform import numbered
 from cbctt.solver.instance import Course, Curriculum, Instance
 
 NEAR_COPY = 0.6
@@ -77,10 +76,9 @@ def disguise(instance: Instance, rng: np.random.Generator) -> Instance:
     return replace(
         instance,
         courses=tuple(
-            Course(name, *instance.courses[course][1:])
-            for name, course in zip(numbered("c", size), order, strict=True)
+            Course(f"c{index}", *instance.courses[course][1:]) for index, course in enumerate(order)
         ),
-        curricula=tuple(map(Curriculum, numbered("q", len(groups)), shuffled)),
+        curricula=tuple(Curriculum(f"q{index}", own) for index, own in enumerate(shuffled)),
         unavailabilities=np.argwhere(~instance.is_available[order]),
         forbidden_rooms=instance.forbidden_rooms[:0],
     )
