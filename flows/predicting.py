@@ -16,6 +16,7 @@ from cbctt.flows.searching import search_anywhere
 from cbctt.flows.stored_models import read_models
 from cbctt.models.prediction.features import Features
 from cbctt.models.prediction.stored import outside_ranges, restore_model
+from cbctt.solver.arguments import of_type
 from cbctt.solver.feasibility.screening import screen
 from cbctt.solver.instance import Instance
 from cbctt.warehouse.connection import Say
@@ -69,6 +70,7 @@ def predict(
     instance: Instance, workspace: Path | str = ".", study: str | None = None, say: Say = log.info
 ) -> Prediction:
     """Predict from the models of `study`, by default the latest study that has any."""
+    of_type(instance, Instance, "the instance")
     home = Workspace(Path(workspace))
     stored = read_models(home, study, say)
     if reason := screen(instance):

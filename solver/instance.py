@@ -5,12 +5,14 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cbctt.solver.errors import InputError
+from cbctt.solver.arguments import items_of, of_type, record, whole_number
+from cbctt.solver.errors import InputError, quoted
 
 LIMITS = {
     "courses": 20_000,
@@ -21,6 +23,12 @@ LIMITS = {
     "periods per day": 288,
     "periods": 2_000,
     "students": 1_000_000,
+    "characters in a name": 300,
+    # The tables of a search grow with these, and the last two keep every cost within 32 bits.
+    "pairs of conflicting courses": 20_000_000,
+    "different class sizes": 5_000,
+    "lectures summed over the curricula": 2_000_000,
+    "students summed over the lectures": 1_000_000_000,
 }
 """The largest instance accepted. Each limit is over ten times any public instance's figure."""
 
@@ -72,36 +80,9 @@ class Instance:
     def __post_init__(self) -> None:
         # The kernels index without bounds checks, so an instance built in Python is held to the
         # same rules as one read from a file.
-        amounts = [
-            ("days", 1, [self.days]),
-            ("periods per day", 1, [self.periods_per_day]),
-            ("periods", 1, [self.periods]),
-            ("courses", 0, [len(self.courses)]),
-            ("rooms", 0, [len(self.rooms)]),
-            ("curricula", 0, [len(self.curricula)]),
-            ("lectures", 0, [self.lectures, *(course.lectures for course in self.courses)]),
-            ("days", 0, [course.min_days for course in self.courses]),
-            ("students", 0, [course.students for course in self.courses]),
-            ("students", 0, [room.seats for room in self.rooms]),
-        ]
-        for what, least, values in amounts:
-            for value in values:
-                if not least <= value <= LIMITS[what]:
-                    raise InputError(
-                        f"{self.name}: {what} must be from {least} to {LIMITS[what]:,}, not {value}"
-                    )
-        for what, items in (("courses", self.courses), ("rooms", self.rooms)):
-            if len({item.name for item in items}) < len(items):
-                raise InputError(f"{self.name}: two {what} have the same name")
-        for name, members in self.curricula:
-            if len({c for c in members if 0 <= c < len(self.courses)}) < len(members):
-                raise InputError(f'{self.name}: "{name}" lists a course twice or an unknown one')
-        for what, pairs, size in (
-            ("unavailabilities", self.unavailabilities, self.periods),
-            ("forbidden_rooms", self.forbidden_rooms, len(self.rooms)),
-        ):
-            if ((pairs < 0) | (pairs >= (len(self.courses), size))).any():
-                raise InputError(f"{self.name}: a row of {what} is out of range")
+        for name, value in _plain_fields(self).items():
+            object.__setattr__(self, name, value)
+        _check_totals(self)
 
     def __repr__(self) -> str:
         return (
@@ -181,5 +162,123 @@ class Instance:
         """A hash of the canonical form: twins share it, and any change that counts changes it."""
         form = self.canonical
         facts = [form.days, form.periods_per_day, form.courses, form.rooms, form.curricula]
-        content = json.dumps(facts, default=int).encode() + form.is_available.tobytes()
+        content = json.dumps(facts).encode() + form.is_available.tobytes()
         return hashlib.sha256(content).hexdigest()[:16]
+
+
+def check_limit(what: str, amount: int) -> None:
+    if amount > LIMITS[what]:
+        raise InputError(f"there are {amount:,} {what}; the limit is {LIMITS[what]:,}")
+
+
+def checked_name(name: object) -> str:
+    text = str(of_type(name, str, "a name"))
+    check_limit("characters in a name", len(text))
+    return text
+
+
+def _plain_fields(given: Instance) -> dict[str, Any]:
+    """Each field within its range, in Python's own types: NumPy's integers would overflow."""
+    days = _amount(given.days, "days", least=1)
+    slots = _amount(given.periods_per_day, "periods per day", least=1)
+    courses = tuple(map(_course, _listed(given.courses, "courses")))
+    rooms = tuple(map(_room, _listed(given.rooms, "rooms")))
+    for what, items in (("courses", courses), ("rooms", rooms)):
+        if len({item.name for item in items}) < len(items):
+            raise InputError(f"two {what} have the same name")
+    if (bounds := given.daily_lecture_bounds) is not None:
+        bounds = _bounds(bounds)
+    return {
+        "name": of_type(given.name, str, "the name"),
+        "title": of_type(given.title, str, "the title"),
+        "days": days,
+        "periods_per_day": slots,
+        "courses": courses,
+        "rooms": rooms,
+        "curricula": _curricula(_listed(given.curricula, "curricula"), len(courses)),
+        "daily_lecture_bounds": bounds,
+        "unavailabilities": _pairs(
+            given.unavailabilities, "unavailabilities", (len(courses), days * slots)
+        ),
+        "forbidden_rooms": _pairs(
+            given.forbidden_rooms, "forbidden_rooms", (len(courses), len(rooms))
+        ),
+    }
+
+
+def _amount(value: object, what: str, least: int = 0) -> int:
+    return whole_number(value, what, least, LIMITS[what])
+
+
+def _listed(value: object, what: str) -> tuple[Any, ...]:
+    items = items_of(value, what)
+    check_limit(what, len(items))
+    return items
+
+
+def _course(row: object) -> Course:
+    course = record(row, Course)
+    return Course(
+        checked_name(course.name),
+        checked_name(course.teacher),
+        _amount(course.lectures, "lectures"),
+        whole_number(course.min_days, "minimum days", 0, LIMITS["days"]),
+        _amount(course.students, "students"),
+        bool(course.has_double_lectures),
+    )
+
+
+def _room(row: object) -> Room:
+    room = record(row, Room)
+    seats = whole_number(room.seats, "seats", 0, LIMITS["students"])
+    return Room(checked_name(room.name), seats, whole_number(room.building, "a building"))
+
+
+def _curricula(rows: tuple[Any, ...], courses: int) -> tuple[Curriculum, ...]:
+    curricula, known = [], set(range(courses))
+    for row in rows:
+        name, members = record(row, Curriculum)
+        if type(members) is not tuple or not {int}.issuperset(map(type, members)):
+            what = "a curriculum's course"
+            members = tuple(whole_number(each, what) for each in items_of(members, f"{what}s"))
+        curricula.append(Curriculum(checked_name(name), members))
+        if len(known.intersection(members)) < len(members):
+            raise InputError(f"{quoted(name)} lists a course twice or an unknown one")
+    return tuple(curricula)
+
+
+def _bounds(value: object) -> tuple[int, int]:
+    what = "daily_lecture_bounds"
+    if len(bounds := items_of(value, what)) != 2:
+        raise InputError(f"{what} must be two numbers")
+    return whole_number(bounds[0], what), whole_number(bounds[1], what)
+
+
+def _pairs(value: Any, what: str, sizes: tuple[int, int]) -> NDArray[np.int64]:
+    """A copy, so that the caller's later changes cannot undo the check."""
+    fault = InputError(f"{what} must be rows of two whole numbers")
+    try:
+        pairs = np.asarray(value)
+    except ValueError:
+        raise fault from None
+    if not pairs.size:
+        return _no_pairs()
+    if pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iu":
+        raise fault
+    if ((pairs < 0) | (pairs >= sizes)).any():
+        raise InputError(f"a row of {what} is out of range")
+    return pairs.astype(np.int64)
+
+
+def _check_totals(instance: Instance) -> None:
+    courses, curricula = instance.courses, [each.courses for each in instance.curricula]
+    check_limit("periods", instance.periods)
+    check_limit("lectures", instance.lectures)
+    check_limit("different class sizes", len({course.students for course in courses}))
+    check_limit("students summed over the lectures", sum(c.lectures * c.students for c in courses))
+    lectures = [max(1, course.lectures) for course in courses]
+    in_curricula = sum(map(lectures.__getitem__, chain.from_iterable(curricula)))
+    check_limit("lectures summed over the curricula", in_curricula)
+    if len(courses) ** 2 // 2 > LIMITS["pairs of conflicting courses"]:
+        pairs = sum(others.bit_count() for others in instance.conflicts) // 2
+        check_limit("pairs of conflicting courses", pairs)

@@ -1,28 +1,31 @@
 """Turns the files that somebody else's solver wrote into a result."""
 
-import math
 import re
 from dataclasses import replace
 from pathlib import Path
 
 from cbctt.solver.errors import InputError
-from cbctt.solver.formats.text import read_lines
+from cbctt.solver.formats.text import read_text, split_lines
 from cbctt.solver.formats.timetable_file import read_timetable
 from cbctt.solver.instance import Instance
 from cbctt.solver.result import Progress, Result
 from cbctt.solver.validator import HARD_CONSTRAINTS, validate
 from cbctt.solver.wording import amount
 
-_POINT = re.compile(r"(\d+\.?\d*(?:e[-+]?\d+)?)(?: ?[,;] ?| )(\d{1,9})(?:\.0*)?", re.IGNORECASE)
+_POINT = re.compile(
+    r"(\d{1,9}(?:\.\d*)?(?:e(?:-\d+|\+?0*\d))?)(?: ?[,;] ?| )(\d{1,10})(?:\.0*)?", re.IGNORECASE
+)
+_HEADER = re.compile(r"(?!\W*cost)\D.*", re.IGNORECASE)
+_MAX_COST = 2**31 - 1
 
 
 def judge(result: Result, instance: Instance, path: Path) -> Result:
     """`result` with the timetable at `path` if that is feasible, and otherwise with the reason."""
     try:
         timetable = read_timetable(path, instance) if path.exists() else ()
+        validation = validate(instance, timetable)
     except InputError as error:
         return replace(result, failure="unreadable", reason=str(error))
-    validation = validate(instance, timetable)
     if validation.is_feasible:
         # Of the lines that repeat a course and period, the first counts.
         counted = {(each.course, each.day, each.slot): each for each in reversed(timetable)}
@@ -43,12 +46,13 @@ def add_progress(result: Result, path: Path) -> Result:
         return result
     points: list[Progress] = []
     try:
-        for number, words in read_lines(path):
-            if (point := _POINT.fullmatch(" ".join(words))) is None:
-                if number > 1:
-                    raise InputError('expected "seconds,cost"', Path(path.name), number)
-            elif result.cost <= int(point[2]) < (points[-1].cost if points else math.inf):
-                points.append(Progress(None, float(point[1]), int(point[2])))
+        for index, (number, words) in enumerate(split_lines(read_text(path))):
+            line = " ".join(words).replace('"', "").rstrip(",; ")
+            if point := _POINT.fullmatch(line):
+                if result.cost <= int(point[2]) < (points[-1].cost if points else _MAX_COST):
+                    points.append(Progress(None, float(point[1]), int(point[2])))
+            elif line and (index > 0 or not _HEADER.fullmatch(line)):
+                raise InputError('expected "seconds,cost"', Path(path.name), number)
     except InputError as error:
         return replace(result, reason=f"its cost over time is left out: {error}")
     end = max([result.cpu_seconds or 0, *(point.cpu_seconds for point in points)])

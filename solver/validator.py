@@ -3,14 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, islice
 from typing import NamedTuple
 
+from cbctt.solver.errors import InputError
 from cbctt.solver.instance import Instance
-from cbctt.solver.timetable import Lecture, Locator, Timetable
+from cbctt.solver.timetable import Lecture, Locator, Timetable, as_timetable
 
 MIN_WORKING_DAYS_WEIGHT = 5
 COMPACTNESS_WEIGHT = 2
+
+MAX_VIOLATIONS = 2_500_000
+"""More than any feasible timetable has, within the limits on instances."""
 
 HARD_CONSTRAINTS = ("lecture", "conflict", "availability", "room_occupation")
 SOFT_CONSTRAINTS = ("room_capacity", "min_working_days", "compactness", "room_stability")
@@ -64,17 +68,20 @@ class Validation:
 
 def validate(instance: Instance, timetable: Timetable) -> Validation:
     """Every violation of a hard or soft constraint, in the instance's own names."""
-    week = _Week(instance, timetable)
-    violations = (
-        *week.lectures(),
-        *week.conflicts(),
-        *week.availability(),
-        *week.room_occupation(),
-        *week.room_capacity(),
-        *week.min_working_days(),
-        *week.compactness(),
-        *week.room_stability(),
+    week = _Week(instance, as_timetable(timetable))
+    found = chain(
+        week.lectures(),
+        week.conflicts(),
+        week.availability(),
+        week.room_occupation(),
+        week.room_capacity(),
+        week.min_working_days(),
+        week.compactness(),
+        week.room_stability(),
     )
+    violations = tuple(islice(found, MAX_VIOLATIONS + 1))
+    if len(violations) > MAX_VIOLATIONS:
+        raise InputError(f"the timetable passes the limit of {MAX_VIOLATIONS:,} violations")
     return Validation(violations, tuple(week.warnings), tuple(week.counted))
 
 
@@ -82,12 +89,12 @@ class _Week:
     """A timetable laid out by course and by period, with one method for each constraint."""
 
     def __init__(self, instance: Instance, timetable: Timetable) -> None:
+        locate = Locator(instance)
         self.instance = instance
         self.rooms_of: list[dict[int, int]] = [{} for _ in instance.courses]
         self.courses_in: list[list[int]] = [[] for _ in range(instance.periods)]
         self.warnings: list[str] = []
         self.counted: list[Lecture] = []
-        locate = Locator(instance)
         for lecture in timetable:
             course, room, period = locate(lecture)
             if period in self.rooms_of[course]:
@@ -111,9 +118,12 @@ class _Week:
         conflicts = self.instance.conflicts
         for period, courses in enumerate(self.courses_in):
             present = sum(1 << course for course in courses)
-            involved = sorted(course for course in courses if conflicts[course] & present)
-            for first, second in combinations(involved, 2):
-                if conflicts[first] >> second & 1:
+            for first in sorted(courses):
+                present ^= 1 << first
+                rivals = conflicts[first] & present
+                while rivals:
+                    second = (rivals & -rivals).bit_length() - 1
+                    rivals ^= 1 << second
                     text = (
                         f"courses {self._name(first)} and {self._name(second)} share "
                         f"{self._shared(first, second)} and both meet {self._when(period)}"

@@ -44,7 +44,9 @@ def make_seating(state: State) -> Seating:
 
     widths, needs = kept(np.diff(sizes)), kept(needs)
     excess = np.tile(-kept(rooms), (len(state.week.day_of), 1))
-    np.add.at(excess, state.placements[:, PERIOD], needs[state.course_of[:-1]])
+    # Lecture by lecture, since a table of lectures by levels could take gigabytes.
+    for period, course in zip(state.placements[:, PERIOD], state.course_of, strict=False):
+        excess[period] += needs[course]
     standing = excess.clip(0).astype(np.int64) @ widths
     return Seating(widths, needs, excess, standing, np.zeros((2, len(widths)), np.int32))
 

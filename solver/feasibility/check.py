@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from cbctt.solver.arguments import of_type, real_number, stop_event, whole_number
 from cbctt.solver.construction import construct
 from cbctt.solver.errors import InputError
 from cbctt.solver.feasibility.clique import prove_by_clique
@@ -71,12 +72,11 @@ def check(
 
     It releases the GIL. Setting `stop` from another thread ends it early, as unknown.
     """
+    seconds, seed = real_number(seconds, "seconds"), whole_number(seed, "the seed")
     if not 0 < seconds < math.inf:
         raise InputError(f"the seconds for a check must be a number above 0, not {seconds}")
-    if seed < 0:
-        raise InputError(f"the seed must be 0 or more, not {seed}")
-    clock = Clock(_BACKSTOP * seconds, stop or Event())
-    form = instance.canonical
+    clock = Clock(_BACKSTOP * seconds, stop_event(stop))
+    form = of_type(instance, Instance, "the instance").canonical
     outcome = prove_by_counting(form) or _search(form, seed, Effort(seconds, clock))
     if isinstance(outcome, Proof):
         courses = tuple(sorted(form.courses[course].name for course in outcome.courses))

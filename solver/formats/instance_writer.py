@@ -3,8 +3,9 @@
 from os import PathLike
 from pathlib import Path
 
+from cbctt.solver.arguments import of_type
 from cbctt.solver.formats.layout import CTT_KEYS, ECTT_KEYS, SECTIONS
-from cbctt.solver.formats.text import write_text
+from cbctt.solver.formats.text import check_words, write_text
 from cbctt.solver.instance import Instance
 
 
@@ -15,7 +16,9 @@ def write_instance(instance: Instance, path: str | PathLike[str]) -> None:
 
 
 def format_instance(instance: Instance, is_extended: bool = True) -> str:
-    names = [course.name for course in instance.courses]
+    names = [course.name for course in of_type(instance, Instance, "the instance").courses]
+    others = [room.name for room in instance.rooms] + [each.name for each in instance.curricula]
+    check_words([*names, *instance.teachers, *others])
     slots = instance.periods_per_day
     times = [f"{period // slots} {period % slots}" for period in range(instance.periods)]
     sections = {

@@ -1,5 +1,6 @@
 """Text files, and the whitespace-separated lines that every format here is made of."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -7,10 +8,12 @@ from typing import NamedTuple, TypeVar
 
 import webencodings
 
-from cbctt.solver.errors import InputError
+from cbctt.solver.errors import InputError, quoted
 
-MAX_FILE_BYTES = 256 * 2**20
+MAX_FILE_MIB = 64
 _MAX_NUMBER = 999_999_999
+# Composing takes time in the square of the number of accents that are piled on one letter.
+_PILE = re.compile(r"[^\0-\x7f\w](?<![^\0-\x7f\w]{2})[^\0-\x7f\w]{200}")
 
 T = TypeVar("T")
 
@@ -20,25 +23,45 @@ class Line(NamedTuple):
     words: list[str]
 
 
-def read_text(path: Path) -> str:
-    """A file's text, with accents composed so that names typed on any system compare equal."""
+def read_text(path: Path, max_mib: int = MAX_FILE_MIB) -> str:
+    """A file's text, with \\n for every line end, and accents composed so that names are equal."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"the file is over the limit of {MAX_FILE_BYTES >> 20} MiB", path)
-        text, _ = webencodings.decode(path.read_bytes(), "utf-8", errors="strict")
+        text, _ = webencodings.decode(_read_bytes(path, max_mib), "utf-8", errors="strict")
+    except UnicodeDecodeError as error:
+        line = max(error.object.count(end, 0, error.start) for end in (b"\n", b"\r")) + 1
+        raise InputError("this is not UTF-8 text; save the file as UTF-8", path, line) from None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii() and (pile := _PILE.search(text)):
+        line = text.count("\n", 0, pile.start()) + 1
+        raise InputError("there are over 200 accents or symbols in a row", path, line)
+    return unicodedata.normalize("NFC", text)
+
+
+def _read_bytes(path: Path, max_mib: int) -> bytes:
+    """A pipe has no size to ask for, so the limit also holds while reading."""
+    limit, content = max_mib << 20, bytearray()
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            while size <= limit and (chunk := file.read(2**20)):
+                content += chunk
+                size = len(content)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError("this is not UTF-8 text; save the file as UTF-8", path, line) from None
-    return unicodedata.normalize("NFC", text)
+    except ValueError:
+        raise InputError(f"no file can be called {quoted(str(path))}") from None
+    if size > limit:
+        raise InputError(f"the file is over the limit of {max_mib} MiB", path)
+    return bytes(content)
 
 
 def write_text(path: Path, text: str) -> None:
     try:
-        path.write_text(text, encoding="utf-8", newline="\n")
+        path.write_bytes(text.encode())
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", path) from None
+    except ValueError as error:
+        raise InputError(f"cannot be written: {error}", path) from None
 
 
 def make_folder(path: Path) -> None:
@@ -48,22 +71,28 @@ def make_folder(path: Path) -> None:
         raise InputError(f"cannot be made a folder: {error.strerror}", path) from None
 
 
-def read_lines(path: Path) -> Iterator[Line]:
+def split_lines(text: str) -> Iterator[Line]:
     """The lines that are not blank."""
-    for number, text in enumerate(read_text(path).splitlines(), 1):
-        if words := text.split():
+    for number, line in enumerate(text.split("\n"), 1):
+        if words := line.split():
             yield Line(number, words)
 
 
-def parse_lines(path: Path, lines: Iterable[Line], parse: Callable[[list[str]], T]) -> list[T]:
+def parse_lines(path: Path, lines: Iterable[Line], parse: Callable[[list[str]], T]) -> Iterator[T]:
     """Parse each line's words, adding the file and line to any error."""
-    parsed = []
     for number, words in lines:
         try:
-            parsed.append(parse(words))
+            parsed = parse(words)
         except InputError as error:
             raise InputError(str(error), path, number) from None
-    return parsed
+        yield parsed
+
+
+def check_words(names: Iterable[str]) -> None:
+    """Names from Python may hold what a line of words cannot."""
+    for name in names:
+        if name.split() != [name]:
+            raise InputError(f"{quoted(name)} cannot be written: a name must be a single word")
 
 
 def expect_fields(words: list[str], *fields: str) -> list[str]:
@@ -77,14 +106,11 @@ def expect_fields(words: list[str], *fields: str) -> list[str]:
 
 def parse_number(word: str, what: str, most: int = _MAX_NUMBER, least: int = 0) -> int:
     if not word.isdecimal():
-        raise InputError(f"{what} must be a whole number, {least} or more, not {excerpt([word])}")
+        raise InputError(f"{what} must be a whole number, {least} or more, not {quoted(word)}")
     if len(word) > 20 or not least <= (number := int(word)) <= most:
-        raise InputError(f"{what} must be from {least} to {most:,}, not {excerpt([word])}")
+        raise InputError(f"{what} must be from {least} to {most:,}, not {quoted(word)}")
     return number
 
 
 def excerpt(words: list[str]) -> str:
-    """The start of a line, quoted, with anything that a terminal would act on replaced."""
-    text = " ".join(words)
-    shown = "".join(letter if letter.isprintable() else "?" for letter in text[:60])
-    return f'"{shown}..."' if len(text) > 60 else f'"{shown}"'
+    return quoted(" ".join(words[:40]))

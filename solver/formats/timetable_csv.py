@@ -2,14 +2,18 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from cbctt.solver.errors import InputError
 from cbctt.solver.formats.spreadsheet import BYTE_ORDER_MARK, guard, unguard
+from cbctt.solver.formats.table import Table, column_name
 from cbctt.solver.formats.text import Line
 from cbctt.solver.instance import Instance
 from cbctt.solver.timetable import Lecture, Locator, Timetable
+
+_ZERO_DECIMALS = re.compile(r"[.,]0+$")
 
 
 def format_csv(timetable: Timetable, instance: Instance | None) -> str:
@@ -28,27 +32,34 @@ def format_csv(timetable: Timetable, instance: Instance | None) -> str:
     return BYTE_ORDER_MARK + text.getvalue()
 
 
-def find_delimiter(text: str) -> str | None:
-    """The delimiter, if the text begins with a header. Excel's depends on the user's country."""
-    header = text.lstrip().partition("\n")[0]
-    for delimiter in ",;":
-        names = {name.strip().strip('"').casefold() for name in header.split(delimiter)}
-        if len(names.intersection(Lecture._fields)) > 1:
-            return delimiter
-    return None
-
-
-def read_rows(path: Path, text: str, delimiter: str) -> Iterator[Line]:
+def read_rows(path: Path, table: Table) -> Iterator[Line]:
     """Each row's course, room, day and slot, wherever those columns are."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-    rows = ([cell.strip() for cell in row] for row in reader if "".join(row).strip())
+    rows = _rows(path, table)
+    header = [column_name(cell) for cell in next(rows).words]
+    for field in Lecture._fields:
+        if header.count(field) != 1:
+            raise InputError(f'the header needs one column "{field}"', path, table.line)
+    for number, row in rows:
+        if any(row[len(header) :]):
+            cause = f"this row has {len(row)} cells, but the header has {len(header)}"
+            raise InputError(cause, path, number)
+        cells = dict(zip(header, row, strict=False))
+        course, room, *time = (cells.get(field, "") for field in Lecture._fields)
+        day, slot = (_ZERO_DECIMALS.sub("", cell) for cell in time)
+        yield Line(number, [unguard(course), unguard(room), day, slot])
+
+
+def _rows(path: Path, table: Table) -> Iterator[Line]:
+    # Unless it is strict, the reader takes all rows after a stray quotation mark for one cell.
+    reader = csv.reader(
+        io.StringIO(table.text), delimiter=table.delimiter, skipinitialspace=True, strict=True
+    )
+    number = table.line
     try:
-        header = [name.casefold() for name in next(rows)]
-        for field in Lecture._fields:
-            if header.count(field) != 1:
-                raise InputError(f'the header needs one column "{field}"', path, reader.line_num)
-        for row in rows:
-            cells = dict(zip(header, row, strict=False))
-            yield Line(reader.line_num, [unguard(cells.get(f, "")) for f in Lecture._fields])
+        for row in reader:
+            if "".join(row).strip():
+                yield Line(number, [cell.strip() for cell in row])
+            number = table.line + reader.line_num
     except csv.Error as error:
-        raise InputError(f"this is not valid CSV: {error}", path, reader.line_num) from None
+        cause = f"this is not valid CSV: {error}; is a quotation mark out of place?"
+        raise InputError(cause, path, number) from None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from cbctt.solver.arguments import real_number
 from cbctt.solver.errors import InputError
 
 MAX_AMOUNT = 10**15
@@ -16,6 +17,9 @@ class Budget:
     unit: Literal["seconds", "iterations"]
 
     def __post_init__(self) -> None:
+        amount = real_number(self.amount, self.unit)
+        if type(self.amount) is not int:
+            object.__setattr__(self, "amount", amount)
         if not 0 < self.amount <= MAX_AMOUNT:
             raise InputError(
                 f"{self.unit} must be above 0 and at most {MAX_AMOUNT:.0e}, not {self.amount}"

@@ -71,7 +71,7 @@ class Search:
     def spent_share(self) -> float:
         """How much of the budget is gone."""
         if self._max_seconds < math.inf:
-            return self.cpu_seconds / self._max_seconds
+            return min(1.0, self.cpu_seconds / self._max_seconds)
         return self.iterations / self._max_iterations
 
     @property

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from threading import Event
 
+from cbctt.solver.arguments import of_type, real_number, stop_event, whole_number
 from cbctt.solver.errors import InputError
 from cbctt.solver.instance import Instance
 from cbctt.solver.result import Result
@@ -14,7 +15,7 @@ from cbctt.solver.search.algorithms import find_algorithm
 from cbctt.solver.search.budget import Budget
 from cbctt.solver.search.parameters import Parameters
 from cbctt.solver.search.run import run_search
-from cbctt.solver.timetable import Timetable
+from cbctt.solver.timetable import Timetable, as_timetable
 from cbctt.solver.validator import HARD_CONSTRAINTS, validate
 
 DEFAULT_SECONDS = 10.0
@@ -41,19 +42,27 @@ def solve(
     `target`. Each of several `workers` makes a run with the whole budget, and the best one counts.
     Searches release the GIL: setting `stop` from another thread ends them with their best so far.
     """
-    algorithm = find_algorithm(solver, "solver" if workers > 1 else None)
+    of_type(instance, Instance, "the instance")
+    seed, workers = whole_number(seed, "the seed"), check_workers(workers)
+    algorithm = find_algorithm(
+        of_type(solver, str, "the solver"), "solver" if workers > 1 else None
+    )
     budget = Budget.either(seconds, iterations, DEFAULT_SECONDS)
-    check_workers(workers)
-    if seed < 0:
-        raise InputError(f"the seed must be 0 or more, not {seed}")
+    parameters = (
+        Parameters() if parameters is None else of_type(parameters, Parameters, "parameters")
+    )
+    stop = stop_event(stop)
+    if target is not None:
+        real_number(target, "the target")
     if start is not None:
+        start = as_timetable(start)
         _check_start(instance, start)
     search = partial(
         run_search,
         instance,
         algorithm,
         budget,
-        parameters=parameters or Parameters(),
+        parameters=parameters,
         start=start,
         target=-1 if target is None else target,
     )
@@ -61,7 +70,7 @@ def solve(
         return search(seed, stop=stop)
     # Which worker gets there first depends on the load, as a result in iterations must not.
     enough = (target or 0) if budget.unit == "seconds" else -1
-    results = _side_by_side(search, seed, workers, stop or Event(), enough)
+    results = _side_by_side(search, seed, workers, stop, enough)
     return replace(
         min(results, key=_cost),
         seed=seed,
@@ -70,9 +79,8 @@ def solve(
     )
 
 
-def check_workers(workers: int) -> None:
-    if not 1 <= workers <= MAX_WORKERS:
-        raise InputError(f"workers must be from 1 to {MAX_WORKERS:,}, not {workers}")
+def check_workers(workers: int) -> int:
+    return whole_number(workers, "workers", 1, MAX_WORKERS)
 
 
 def _cost(result: Result) -> float:

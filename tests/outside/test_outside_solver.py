@@ -69,7 +69,7 @@ def test_it_does_not_outlive_a_killed_caller(cbctt, lab, tmp_path):
 
 def test_cost_over_time_keeps_the_improvements_that_can_be_true(run, lab, solved):
     cost = next(iter(solved.values())).cost
-    lines = f"seconds,cost\n0,{cost + 9}\n1e-2 {cost + 4}\n0.02,{cost + 6}\n\n7;{cost - 1}\n"
+    lines = f'\nseconds,cost\n"0","{cost + 9}",\n1e-2 {cost + 4}\n0.02,{cost + 6}\n\n7;{cost - 1}\n'
     (lab / "progress.txt").write_text(lines)
     result = run("good", "{progress}")
     points = [(0, cost + 9), (0.01, cost + 4), (result.cpu_seconds, cost)]

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from cbctt import InputError
@@ -18,6 +19,7 @@ def read(tmp_path, content):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         "\n\n" + CLEAN.replace(",", "; ").replace("\n", "\n\n"),
         CLEAN.replace("cpu_seconds", '"CPU seconds"')
@@ -45,7 +47,13 @@ def test_a_trace_as_people_save_it(tmp_path, content):
         ),
         (CLEAN.replace("cost", "costs"), 'no column "cost"; did you mean "costs"'),
         (CLEAN.replace(",1,4", ",,4"), ":3: run is empty"),
-        (CLEAN + "a,b,1,2,3\n", "line 5"),
+        (CLEAN + "a,b,1,2,3\n", ":5: this row has 5 cells"),
+        (CLEAN.replace("été,1,", '"été,1,'), ":3: a quotation mark is not closed"),
+        ("Traces\n\n" + CLEAN, ":1: this is above the header, which is on line 3"),
+        (
+            CLEAN.replace(",", ";").replace("9", "9.000"),
+            ":2: cost could have decimals or thousands",
+        ),
         ("instance,run,cost,position\na,1,5,3\na,1,6,3\n", ":3: this position comes twice"),
         ("instance,run,cost\n", "no plateau"),
         ("", "expected a header"),
@@ -54,3 +62,14 @@ def test_a_trace_as_people_save_it(tmp_path, content):
 def test_a_faulty_trace_is_explained(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content)
+
+
+def test_parquet_from_pandas_with_an_index_and_durations(tmp_path):
+    path, durations = tmp_path / "trace.parquet", pd.to_timedelta([0.5, 2], "s")
+    rows = pd.DataFrame({"instance": "a", "run": 1, "cost": [9, 7], "cpu_seconds": durations})
+    rows.set_index(["instance", "run"]).to_parquet(path)
+    [trace] = read_traces(path)
+    assert trace.plateaus["cpu_seconds"].tolist() == [0.5, 2]
+    rows.assign(cpu_seconds=pd.Timestamp(2020, 1, 1) + durations).to_parquet(path)
+    with pytest.raises(InputError, match=":1: cpu_seconds must be a number"):
+        list(read_traces(path))

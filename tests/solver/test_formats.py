@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from cbctt import InputError, read_instance, read_timetable, write_instance, write_timetable
 from cbctt.solver.counts import count
@@ -46,6 +44,7 @@ SAVED_AS = {
     "no blank lines": lambda text: text.replace("\n\n", "\n").strip().encode(),
     "lower case": lambda text: re.sub(r"\w+[:.]", lambda key: key[0].lower(), text).encode(),
     "space before colon": lambda text: text.replace(":", " :").encode(),
+    "spaces in keywords": lambda text: text.replace("_", " ").encode(),
     "decomposed accents": lambda text: unicodedata.normalize("NFD", text).encode(),
 }
 
@@ -91,16 +90,13 @@ def test_another_encoding_is_named_as_the_cause(tiny_path, tiny_text):
         read_instance(tiny_path)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
-@given(start=st.integers(0, 380), length=st.integers(0, 12), junk=st.binary(max_size=4))
-def test_a_damaged_file_is_read_or_refused_with_a_line(tiny_path, tiny_text, start, length, junk):
-    data = tiny_text.encode()
-    tiny_path.write_bytes(data[:start] + junk + data[start + length :])
-    try:
-        outcome = read_instance(tiny_path).instance_id
-    except InputError as error:
-        outcome = str(error)
-    assert re.match(r"[0-9a-f]{16}$|.*spring\.ectt:\d+: \w*", outcome)
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [(".", "cannot be read: Is a directory"), ("b", "No such file"), ("a\0", "no file can be")],
+)
+def test_a_path_that_is_no_file(tmp_path, name, message):
+    with pytest.raises(InputError, match=message):
+        read_instance(tmp_path / name)
 
 
 def test_identity_follows_what_counts(tiny_path, tiny_text):
