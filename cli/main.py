@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from typing import Annotated
 
@@ -73,6 +74,10 @@ def main() -> None:
     # Importing numba makes many objects that stay, so collecting during it or at exit is wasted.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Like every file here, the output is UTF-8: under an ASCII locale, an accent would end it.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except (InputError, WarehouseError, OSError) as error:

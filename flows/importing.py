@@ -17,7 +17,7 @@ from cbctt.flows.fitting import fit_solver_models
 from cbctt.flows.imported_runs import by_name, timetable_runs, trace_runs
 from cbctt.flows.records import enrol
 from cbctt.flows.reporting import update_report
-from cbctt.flows.sources import files_in, read_sources, resolve_source
+from cbctt.flows.sources import check_storable, files_in, read_sources, resolve_source
 from cbctt.solver.errors import InputError
 from cbctt.solver.formats.instance_reader import read_instance
 from cbctt.solver.instance import Instance
@@ -101,6 +101,7 @@ def _import(job: _Import, study: str, sources: Paths, workspace: Workspace) -> I
         named, runs = by_name(instances), {}
         for path in job.files:
             try:
+                check_storable(path)
                 runs[str(path)] = list(job.read(path, named))
             except InputError as error:
                 skipped.append(str(error))

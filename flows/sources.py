@@ -1,12 +1,13 @@
 """Turns the files, folders and families that a study names into instances."""
 
+import unicodedata
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from cbctt.flows.public import FAMILIES, fetched_family
-from cbctt.solver.errors import InputError
-from cbctt.solver.formats.instance_reader import read_instance
+from cbctt.solver.errors import InputError, suggest
+from cbctt.solver.formats.instance_reader import instance_name, read_instance
 from cbctt.solver.formats.instance_writer import format_instance
 from cbctt.solver.instance import Instance
 from cbctt.solver.synthetic import make_impossible_instances, make_synthetic_instances
@@ -30,11 +31,26 @@ def resolve_source(source: str, base: Path) -> str:
     path = (base / Path(source).expanduser()).absolute()
     if path.exists():
         return str(path)
-    if source == SYNTHETIC:
-        return source
+    if source.lower() == SYNTHETIC:
+        return SYNTHETIC
     if source.lower() in FAMILIES:
         return str(fetched_family(source.lower()))
-    raise InputError("there is no such file or folder", path)
+    if same := _spelt_alike(path):
+        return str(same)
+    raise InputError(
+        f"there is no such file or folder{suggest(source, [*FAMILIES, SYNTHETIC])}", path
+    )
+
+
+def _spelt_alike(path: Path) -> Path | None:
+    """A file's text has its accents composed, but a name that came from macOS may not."""
+    found = Path()
+    for part in path.parts:
+        spellings = (found / each for each in (part, unicodedata.normalize("NFD", part)))
+        if (existing := next(filter(Path.exists, spellings), None)) is None:
+            return None
+        found = existing
+    return found
 
 
 def read_sources(sources: Collection[str], exclude: Collection[str], home: Path) -> Inputs:
@@ -43,9 +59,10 @@ def read_sources(sources: Collection[str], exclude: Collection[str], home: Path)
     skipped = []
     paths = instance_files(sources, home)
     for path in paths:
-        if path.stem in exclude or path.name in exclude:
+        if any(name in exclude for name in _names(path)):
             continue
         try:
+            check_storable(path)
             instance = read_instance(path)
         except InputError as error:
             skipped.append(str(error))
@@ -55,9 +72,19 @@ def read_sources(sources: Collection[str], exclude: Collection[str], home: Path)
             skipped.append(f"{path}: a different instance has the same name: {first_path}")
     if not found:
         raise InputError("\n".join(skipped or ["every instance is excluded"]))
-    names = {name for path in paths for name in (path.stem, path.name)}
+    names = {name for path in paths for name in _names(path)}
     idle = [name for name in exclude if name not in names]
     return Inputs(dict(found[name] for name in sorted(found)), skipped, idle)
+
+
+def check_storable(path: Path) -> None:
+    """The warehouse records where a file came from, and holds only text."""
+    if any("\ud800" <= letter <= "\udfff" for letter in str(path)):
+        raise InputError("this path is not UTF-8; rename it, or set a UTF-8 locale", path)
+
+
+def _names(path: Path) -> tuple[str, str]:
+    return instance_name(path), instance_name(path) + path.suffix
 
 
 def instance_files(sources: Collection[str], home: Path) -> list[Path]:

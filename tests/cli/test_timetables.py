@@ -31,6 +31,13 @@ def test_an_infeasible_timetable_is_a_negative_answer(cbctt, instance_file, tmp_
     assert report.splitlines()[-1].startswith("infeasible")
 
 
+def test_accents_are_printed_under_an_ascii_locale(cbctt, instance_file, tmp_path):
+    instance_file.write_bytes(instance_file.read_bytes().replace(b"c01", "été".encode()))
+    (tmp_path / "none.sol").touch()
+    run = cbctt.start("validate", instance_file, tmp_path / "none.sol", PYTHONIOENCODING="ascii")
+    assert "course été needs" in run.communicate()[0]
+
+
 def test_bad_input_names_file_and_line(cbctt, instance_file):
     instance_file.write_text(instance_file.read_text().replace("Days: 5", "Days: five"))
     message = cbctt("solve", instance_file, code=2).stderr

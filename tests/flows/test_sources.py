@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from cbctt import InputError, write_instance
-from cbctt.flows.sources import read_sources
+from cbctt.flows.sources import read_sources, resolve_source
 from cbctt.solver.synthetic import make_synthetic_instances
 
 FIRST, SECOND, *_ = make_synthetic_instances()
@@ -32,3 +34,13 @@ def test_a_folder_as_people_keep_it(tmp_path):
 def test_a_folder_with_nothing_to_use(tmp_path):
     with pytest.raises(InputError, match=r"there is no \.ctt or \.ectt file"):
         read_sources([str(tmp_path)], [], tmp_path)
+
+
+def test_accents_in_a_file_name_match_however_they_are_stored(tmp_path):
+    for name in ("e\u0301te\u0301.ectt", "hiver e\u0301.ectt", "\udce9t\udce9.ectt"):
+        write_instance(FIRST, tmp_path / name)
+    inputs = read_sources([str(tmp_path)], ["hiver é"], tmp_path)
+    assert [instance.name for instance in inputs.instances.values()] == ["été"]
+    assert [Path(resolve_source("été.ectt", tmp_path))] == list(inputs.instances)
+    assert (len(inputs.skipped), inputs.idle_exclusions) == (1, [])
+    assert "this path is not UTF-8" in inputs.skipped[0]
