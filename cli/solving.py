@@ -16,14 +16,21 @@ from cbctt.solver.errors import InputError
 if TYPE_CHECKING:
     from cbctt.solver.outside import OutsideSolver
     from cbctt.solver.result import Result
+    from cbctt.solver.search.algorithms import Algorithm
+    from cbctt.solver.search.parameters import Parameters
 
 
 def solve(
     instance_file: InstanceFile,
     solver: Annotated[
-        str,
-        typer.Option(help="anneal, hls, hls_strict, sa, or the sampler ils_neutral or ils_strict."),
-    ] = "anneal",
+        str | None,
+        typer.Option(
+            help="A solver such as hls, or a sampler. [default: anneal, or that of --params]"
+        ),
+    ] = None,
+    params: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Parameters, as a tuning study writes them.")
+    ] = None,
     seconds: Annotated[float | None, typer.Option(help="CPU seconds. [default: 10]")] = None,
     iterations: Annotated[
         int | None, typer.Option(help="Iterations instead; a seed then fixes the result.")
@@ -74,7 +81,10 @@ def solve(
     first = cbctt.read_timetable(start, instance) if start else None
     for output in outputs or ():
         check_output(output, instance=instance_file)
+    solver, parameters = _configuration(solver, params)
     outside, stop = _outside_solver(solver, study, command), Event()
+    if params:
+        _check_bearing(outside or find_algorithm(solver), parameters, params)
     if outside is None:
         with announce_compiling(tell):
             algorithm = find_algorithm(solver)
@@ -93,11 +103,12 @@ def solve(
             start=first,
             target=target,
             workers=workers,
+            parameters=parameters,
             stop=stop,
         )
     else:
         budget = Budget.either(seconds, None, DEFAULT_SECONDS)
-        result = outside.run(instance, budget.amount, seed, stop)
+        result = outside.run(instance, budget.amount, seed, stop, parameters)
     if result.timetable is not None:
         for output in outputs or ():
             save_timetable(instance, result.timetable, output)
@@ -110,6 +121,22 @@ def solve(
         tell(_describe(instance.name, result))
     if stop.is_set() or not result.is_feasible:
         raise typer.Exit(INTERRUPTED if stop.is_set() else NEGATIVE)
+
+
+def _configuration(solver: str | None, file: Path | None) -> "tuple[str, Parameters]":
+    meant_for, parameters = None, cbctt.Parameters()
+    if file:
+        from cbctt.flows.parameter_file import read_parameter_file
+
+        meant_for, parameters = read_parameter_file(file)
+    return solver or meant_for or "anneal", parameters
+
+
+def _check_bearing(solver: "Algorithm | OutsideSolver", given: "Parameters", file: Path) -> None:
+    """Parameters that are all another solver's would be passed over in silence."""
+    default = cbctt.Parameters()
+    if given != default and solver.settings(given) == solver.settings(default):
+        raise InputError(f"none of these parameters changes {solver.name}; set --solver", file)
 
 
 def _outside_solver(solver: str, study: Path | None, command: str | None) -> "OutsideSolver | None":

@@ -11,7 +11,9 @@ from cbctt.cli.options import AsJson, WorkspaceFolder
 from cbctt.cli.output import INCOMPLETE, INTERRUPTED, show, show_json, tell
 from cbctt.warehouse.workspace import Workspace
 
-_STUDY = typer.Argument(help="A TOML file, or demo, landscape, landscape-full or feasibility.")
+_STUDY = typer.Argument(
+    help="A TOML file, or demo, landscape, landscape-full, feasibility or tuning."
+)
 _Instances = Annotated[
     list[str] | None,
     typer.Option(metavar="PATH", help="A file, folder or family to use instead; may be repeated."),
@@ -44,6 +46,9 @@ def run(
         show_json(outcome._asdict())
     else:
         show(outcome.headlines)
+        if outcome.parameter_files:
+            show("\nParameter files, for `cbctt solve --params` or a study's `parameters`")
+            show("\n".join(f"  {_near(Path(each))}" for each in outcome.parameter_files))
         _show_next_steps(Workspace(workspace), outcome.study)
     if outcome.skipped:
         tell("the study finished without:\n" + "\n".join(f"  {each}" for each in outcome.skipped))

@@ -1,7 +1,7 @@
 """Spreads jobs over a study's workers, in batches large enough to be worth a Prefect task."""
 
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from threading import Event
 from typing import Any
@@ -26,14 +26,28 @@ def run_in_batches(
 
     On Ctrl-C, or when a batch fails, the others land what they have finished.
     """
-    if not work.jobs:
-        return
+    if work.jobs:
+        run_in_rounds(work.title, [work], sum(work.seconds), crew, on_landed)
+
+
+def run_in_rounds(
+    title: str, rounds: Iterable[Work], seconds: float, crew: Crew, on_landed: Callable[[int], None]
+) -> None:
+    """As `run_in_batches`, for work of which each round may depend on those before it."""
+    with progress(title, seconds) as advance:
+        for work in rounds:
+            _run_round(work, crew, advance, on_landed)
+
+
+def _run_round(
+    work: Work, crew: Crew, advance: Callable[[float], None], on_landed: Callable[[int], None]
+) -> None:
     stop = Event()
     share = sum(work.seconds) / (crew.workers * _BATCHES_PER_WORKER)
     batches = work.batches(min(max(share, _MIN_BATCH_SECONDS), _MAX_BATCH_SECONDS))
     named = _run_batch.with_options(name=work.title)
     runner: ThreadPoolTaskRunner[None] = ThreadPoolTaskRunner(crew.threads)
-    with runner, progress(work.title, sum(work.seconds)) as advance:
+    with runner:
         under_way: dict[PrefectFuture[None], tuple[int, float]] = {}
         # A full collection would walk all that Prefect has imported, within some run's budget.
         gc.freeze()

@@ -50,6 +50,14 @@ def real_checks(study: Study, instances: Sequence[Instance]) -> list[Check]:
     ]
 
 
+def artificial_check(
+    study: Study, maker: Generator, index: int, seconds: float, fold: int | None = None
+) -> Check:
+    check_id = _check_id((maker.fingerprint, index), seconds, study)
+    member = StudyCheck(maker.name(study.seed, index), check_id, "artificial", fold)
+    return Check(member, partial(maker.generate, study.seed, index), seconds, study.seed)
+
+
 def with_folds(
     study: Study, checks: Sequence[Check], workspace: Workspace
 ) -> tuple[list[Check], list[Check]]:
@@ -68,14 +76,11 @@ def with_folds(
     )
     folds = assign_folds(real, study.seed).tolist()
     generators = _fit_generators(instances, folds) if study.feasibility.generate else []
-    artificial = []
-    for index in range(study.feasibility.generate if generators else 0):
-        maker, seconds = generators[index % FOLDS], study.feasibility.seconds
-        check_id = _check_id((maker.fingerprint, index), seconds, study)
-        name = maker.name(study.seed, index)
-        member = StudyCheck(name, check_id, "artificial", index % FOLDS)
-        make = partial(maker.generate, study.seed, index)
-        artificial.append(Check(member, make, seconds, study.seed))
+    seconds = study.feasibility.seconds
+    artificial = [
+        artificial_check(study, generators[index % FOLDS], index, seconds, index % FOLDS)
+        for index in range(study.feasibility.generate if generators else 0)
+    ]
     folded = [
         each._replace(member=each.member._replace(fold=fold))
         for each, fold in zip(checks, folds, strict=True)

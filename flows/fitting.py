@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from cbctt.flows.console import say
 from cbctt.flows.prediction_models import fit_prediction_models
 from cbctt.flows.study import Study
-from cbctt.models import classification, comparison, regression
+from cbctt.models import classification, comparison, regression, tuning
 from cbctt.warehouse.results import finish_study, replace_results
 
 _FOREST_SECONDS_PER_REPEAT, _FOREST_SECONDS_PER_ROW = 3.0, 0.001
@@ -59,6 +59,10 @@ def fit_solver_models(connection: DuckDBPyConnection, study: str, seed: int) -> 
     _store(connection, study, "regression", frames, regression)
     compared = comparison.compare_solvers(performance)
     _store(connection, study, "comparison", compared._asdict(), comparison)
+    marts = ("tuning_trials", "tuning_settings", "tuning_test_runs")
+    trials, settings, test_runs = (read(f"from marts.{mart} where study = ?") for mart in marts)
+    assessed = tuning.assess_tuning(trials, settings, test_runs, seed)
+    _store(connection, study, "tuning", assessed._asdict(), tuning)
     fit_prediction_models(connection, study, seed)
 
 

@@ -43,6 +43,20 @@ _TABLES = {
         group by feature_set, is_baseline
         order by is_baseline, median desc
     """,
+    "Tuning: each arm's best trial, and its test against the default on unseen instances": """
+        select
+            arm,
+            count(*) - 1 as trials,
+            round(min(best_so_far), 3) as normalised_cost,
+            round(any_value(mean_cost), 1) as test_cost,
+            round(any_value(default_mean_cost), 1) as default_cost,
+            any_value(printf('%.1f to %.1f', gain_low, gain_high)) as gain_interval,
+            round(any_value(gap_closed), 2) as gap_closed
+        from marts.tuning_trials left join results.tuning_gains using (study, arm)
+        where study = $1
+        group by arm
+        order by arm
+    """,
     "Verdicts": """
         select
             origin,

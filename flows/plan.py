@@ -80,12 +80,16 @@ def plan_runs(
     for instance in {instance.instance_id: instance for instance in instances}.values():
         for role, name, budget, index in wanted:
             algorithm = (outside or {}).get(name) or find_algorithm(name)
-            seed = study.seed * _SEEDS_PER_STUDY + index
+            seed = run_seed(study, index)
             run = Run(instance, algorithm, study.parameters, budget, seed, cpus.get(budget.unit))
             runs.append((role, index, run))
         if study.solving:
             runs += _probe(instance)
     return _match(runs, known)
+
+
+def run_seed(study: Study, index: int) -> int:
+    return study.seed * _SEEDS_PER_STUDY + index
 
 
 def probe_plan(instance: Instance) -> Plan:
@@ -139,7 +143,8 @@ def _probe(instance: Instance) -> Iterator[_Wanted]:
 def _changed_settings(algorithm: Algorithm | OutsideSolver, parameters: Parameters) -> object:
     """Defaults belong to the algorithm's version, so a new setting leaves old keys as they are."""
     if isinstance(algorithm, OutsideSolver):
-        return algorithm.format, float(algorithm.grace_seconds)
+        values = sorted(algorithm.values(parameters).items())
+        return algorithm.format, float(algorithm.grace_seconds), *values
     defaults = algorithm.settings(Parameters())
     return sorted(
         (part, name, float(value))

@@ -123,6 +123,21 @@ _MARTS = {
         where study = $1
         order by feasibility.origin, instance
     """,
+    "tuning_trials": "from marts.tuning_trials where study = $1 order by arm, trial",
+    "tuning_best_settings": """
+        from marts.tuning_settings
+        semi join (from marts.tuning_trials where is_best) using (study, arm, trial)
+        where study = $1
+    """,
+    "tuning_test": """
+        select arm, instance, solver, budget, budget_unit,
+            avg(default_cost - cost) as gain,
+            2 * stddev_samp(default_cost - cost) / sqrt(count(default_cost - cost)) as margin
+        from marts.tuning_test_runs
+        where study = $1
+        group by all
+        order by all
+    """,
 }
 _RESULTS = (
     "comparison_ranks",
@@ -139,6 +154,9 @@ _RESULTS = (
     "feasibility_distributions",
     "feasibility_tests",
     "feasibility_notes",
+    "tuning_gains",
+    "tuning_pairs",
+    "tuning_importance",
 )
 
 

@@ -72,7 +72,7 @@ def _name(run: Run) -> str:
 
 def _result(run: Run, budget: Budget, stop: Event) -> Result:
     if isinstance(run.algorithm, OutsideSolver):
-        return run.algorithm.run(run.instance, budget.amount, run.seed, stop)
+        return run.algorithm.run(run.instance, budget.amount, run.seed, stop, run.parameters)
     return run_search(run.instance, run.algorithm, budget, run.seed, run.parameters, stop)
 
 

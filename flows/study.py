@@ -1,40 +1,34 @@
 """What a study consists of. Each class is a table of the study file."""
 
+# ruff: noqa: RUF012 - pydantic copies a mutable default for each table.
+
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     StrictInt,
+    ValidationInfo,
+    field_validator,
     model_validator,
 )
 
+from cbctt.flows.toml_file import MisplacedError, Table, misplaced
 from cbctt.solver.errors import InputError, suggest
-from cbctt.solver.outside import OutsideSolver, split_command
+from cbctt.solver.outside import OutsideSolver, check_values, split_command
 from cbctt.solver.search.algorithms import ALGORITHMS, find_algorithm
 from cbctt.solver.search.budget import Budget
 from cbctt.solver.search.parameters import Parameters
+from cbctt.solver.search.space import Space, make_space
+from cbctt.solver.span import Declared, Span
 
 MAX_RUNS = 100_000
 
 T = TypeVar("T")
-
-
-class MisplacedError(InputError):
-    """A fault that only the study as a whole shows, with the keys under which it lies."""
-
-    def __init__(self, cause: str, *keys: str) -> None:
-        super().__init__(cause)
-        self.keys = keys
-
-
-def _split(command: Any) -> Any:
-    return split_command(command) if isinstance(command, str) else command
 
 
 def _as_list(value: Any) -> Any:
@@ -52,13 +46,12 @@ Sampler = Annotated[str, AfterValidator(lambda name: find_algorithm(name, "sampl
 Runs = Annotated[StrictInt, Field(ge=1, le=MAX_RUNS)]
 Amount = Annotated[float, Field(strict=True)]
 Seconds = Annotated[Amount, Field(gt=0, le=1e6)]
+Sources = Some[Annotated[str, Field(min_length=1)]]
+"""Files, folders and families."""
+Arm = Literal["given", "random", "selected", "structured"]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class Sampling(_Table):
+class Sampling(Table):
     samplers: Some[Sampler] = ["ils_neutral", "ils_strict"]
     runs: Runs = 50
     seconds: Some[Amount] | None = None
@@ -79,15 +72,14 @@ class Sampling(_Table):
         return self
 
 
-class Solving(_Table):
-    solvers: Some[str] = ["hls", "hls_strict", "sa"]
-    runs: Runs = 5
+class _Budgeted(Table):
     seconds: Amount | None = None
     iterations: Amount | None = None
+    DEFAULT_SECONDS: ClassVar[float]
 
     @property
     def budget(self) -> Budget:
-        return Budget.either(self.seconds, self.iterations, 15)
+        return Budget.either(self.seconds, self.iterations, self.DEFAULT_SECONDS)
 
     @model_validator(mode="after")
     def _has_budget(self) -> Self:
@@ -95,7 +87,39 @@ class Solving(_Table):
         return self
 
 
-class Feasibility(_Table):
+class Solving(_Budgeted):
+    DEFAULT_SECONDS = 15
+    solvers: Some[str] = ["hls", "hls_strict", "sa"]
+    runs: Runs = 5
+
+
+class Tuning(_Budgeted):
+    DEFAULT_SECONDS = 1
+    solver: str = "hls"
+    arms: Some[Arm] = ["given"]
+    """The solver is tuned once for each of these sets of instances."""
+    runs: Runs = 1_000
+    """The most that an arm may spend."""
+    trial_runs: Runs = 36
+    """Those of a trial that is never dropped."""
+    trials_at_once: Annotated[StrictInt, Field(ge=1, le=1_000)] = 6
+    test: Sources | None = None
+    """Without it, a third of the study's instances are held out."""
+    test_runs: Runs = 5
+    space: dict[str, dict[str, Span]] = {}
+    """By part and parameter, in place of the usual span."""
+
+    @model_validator(mode="after")
+    def _affords_a_trial(self) -> Self:
+        if self.runs < 2 * self.trial_runs:
+            raise InputError(
+                f"runs must be at least twice trial_runs, so {2 * self.trial_runs:,}: "
+                "enough for the default and one trial"
+            )
+        return self
+
+
+class Feasibility(Table):
     generate: Annotated[StrictInt, Field(ge=0, le=1_000_000)] = 1_000
     """How many artificial instances."""
     seconds: Seconds = 5
@@ -105,17 +129,24 @@ class Feasibility(_Table):
     """How often each model is trained, on a new sample each time."""
 
 
-class Outside(_Table):
+class Outside(Table):
     """Somebody else's solver."""
 
-    command: Annotated[tuple[str, ...], BeforeValidator(_split), AfterValidator(split_command)]
+    parameters: dict[Annotated[str, Field(pattern=r"^\w+$")], Declared] = {}
+    command: tuple[str, ...]
     files: Annotated[list[str], BeforeValidator(_as_list)] = []
     """Files and folders that count towards its version."""
     format: Literal["ctt", "ectt"] = "ctt"
     grace_seconds: Annotated[Amount, Field(ge=0, le=1e6)] = 5
 
+    @field_validator("command", mode="wrap")
+    @classmethod
+    def _split(cls, command: Any, as_words: Callable[[Any], Any], info: ValidationInfo) -> Any:
+        words = command if isinstance(command, str) else as_words(command)
+        return split_command(words, info.data.get("parameters", ()))
 
-class Cluster(_Table):
+
+class Cluster(Table):
     address: str | None = None
     """Of a Dask scheduler that is running."""
     class_: Annotated[str | None, Field(alias="class")] = None
@@ -134,15 +165,15 @@ class Cluster(_Table):
         return self
 
 
-class Study(_Table):
+class Study(Table):
     name: Annotated[str, Field(min_length=1)]
-    instances: Some[Annotated[str, Field(min_length=1)]]
-    """Files, folders and families."""
+    instances: Sources
     exclude: Annotated[list[str], BeforeValidator(_as_list)] = []
     seed: Annotated[StrictInt, Field(ge=0, le=2**32)] = 0
     sampling: Sampling | None = None
     solving: Solving | None = None
     feasibility: Feasibility | None = None
+    tuning: Tuning | None = None
     parameters: Parameters = Parameters()
     solvers: dict[str, Outside] = {}
     cluster: Annotated[Cluster | None, Field(exclude=True)] = None
@@ -150,23 +181,52 @@ class Study(_Table):
 
     @model_validator(mode="after")
     def _knows_its_solvers(self) -> Self:
-        ours = [each.name for each in ALGORITHMS if each.kind == "solver"]
+        known = [*(each.name for each in ALGORITHMS if each.kind == "solver"), *self.solvers]
         for name in self.solvers:
             if any(name == each.name for each in ALGORITHMS):
                 raise MisplacedError(f'"{name}" is the name of one of ours', "solvers", name)
-            if not self.solving or name not in self.solving.solvers:
-                continue
-            if self.solving.budget.unit != "seconds":
-                cause = f"{name} is an outside solver, and needs a budget in seconds"
-                raise MisplacedError(cause, "solving", "iterations")
-        for name in self.solving.solvers if self.solving else []:
-            if name not in (known := [*ours, *self.solvers]):
+        for name, budget, table, key in self._solver_uses():
+            if name not in known:
                 hint = suggest(name, known) or f"; choose from {', '.join(known)}"
-                raise MisplacedError(f'there is no solver "{name}"{hint}', "solving", "solvers")
+                raise MisplacedError(f'there is no solver "{name}"{hint}', table, key)
+            if name in self.solvers and budget.unit != "seconds":
+                cause = f"{name} is an outside solver, and needs a budget in seconds"
+                raise MisplacedError(cause, table, "iterations")
         return self
+
+    @model_validator(mode="after")
+    def _knows_its_parameters(self) -> Self:
+        for name, values in self.parameters.outside.items():
+            with misplaced("parameters", "outside", name):
+                if name not in self.solvers:
+                    raise InputError(f'[parameters] are given for the undeclared solver "{name}"')
+                check_values(name, self.solvers[name].parameters, values)
+        if self.tuning:
+            with misplaced("tuning", "space" if self.tuning.space else "solver"):
+                self.tuning_space()
+        return self
+
+    def tuning_space(self) -> Space:
+        assert self.tuning
+        name = self.tuning.solver
+        declared = self.solvers[name].parameters if name in self.solvers else None
+        return make_space(name, declared, self.parameters, self.tuning.space)
+
+    def outside_solvers(self, folder: Path) -> dict[str, OutsideSolver]:
+        """Those that the study runs."""
+        used = {name for name, *_ in self._solver_uses()}
+        return {name: self.outside_solver(name, folder) for name in self.solvers if name in used}
+
+    def _solver_uses(self) -> Iterator[tuple[str, Budget, str, str]]:
+        """Each solver to run, with its budget and the table and key that name it."""
+        if self.solving:
+            for name in self.solving.solvers:
+                yield name, self.solving.budget, "solving", "solvers"
+        if self.tuning:
+            yield self.tuning.solver, self.tuning.budget, "tuning", "solver"
 
     def outside_solver(self, name: str, folder: Path) -> OutsideSolver:
         """As its files are now. `folder` is that of the study file."""
         table = self.solvers[name]
-        solver = OutsideSolver.declare(name, table.command, folder, table.files)
+        solver = OutsideSolver.declare(name, table.command, folder, table.files, table.parameters)
         return replace(solver, format=table.format, grace_seconds=table.grace_seconds)

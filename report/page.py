@@ -19,12 +19,13 @@ from cbctt.report.sections import (
     landscapes,
     regressions,
     solvers,
+    tuning,
     verdicts,
 )
 from cbctt.report.study_data import StudyData
 from cbctt.report.wording import amount, listing
 
-_TOPICS = solvers, landscapes, regressions, verdicts, instance_space, forests
+_TOPICS = tuning, solvers, landscapes, regressions, verdicts, instance_space, forests
 _ASSETS = files("cbctt.report") / "assets"
 
 

@@ -48,6 +48,10 @@ class StudyData:
     published_results: pd.DataFrame = field(default_factory=_no_rows)
     feasibility: pd.DataFrame = field(default_factory=_no_rows)
     """With each instance's loads."""
+    tuning_trials: pd.DataFrame = field(default_factory=_no_rows)
+    tuning_best_settings: pd.DataFrame = field(default_factory=_no_rows)
+    tuning_test: pd.DataFrame = field(default_factory=_no_rows)
+    """By arm and instance, the mean `gain` over the default and its `margin` of error."""
 
     comparison_ranks: pd.DataFrame = field(default_factory=_no_rows)
     comparison_tests: pd.DataFrame = field(default_factory=_no_rows)
@@ -63,6 +67,9 @@ class StudyData:
     feasibility_distributions: pd.DataFrame = field(default_factory=_no_rows)
     feasibility_tests: pd.DataFrame = field(default_factory=_no_rows)
     feasibility_notes: pd.DataFrame = field(default_factory=_no_rows)
+    tuning_gains: pd.DataFrame = field(default_factory=_no_rows)
+    tuning_pairs: pd.DataFrame = field(default_factory=_no_rows)
+    tuning_importance: pd.DataFrame = field(default_factory=_no_rows)
 
     @property
     def solvers(self) -> list[str]:

@@ -10,9 +10,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from threading import Event
@@ -24,6 +24,8 @@ from cbctt.solver.formats.instance_writer import write_instance
 from cbctt.solver.instance import Instance
 from cbctt.solver.judging import add_progress, judge
 from cbctt.solver.result import Result
+from cbctt.solver.search.parameters import Parameters
+from cbctt.solver.span import Declared, Value, as_text
 
 PLACEHOLDERS = ("instance", "output", "seconds", "whole_seconds", "seed", "progress")
 
@@ -53,14 +55,21 @@ class OutsideSolver:
     format: Literal["ctt", "ectt"] = "ctt"
     grace_seconds: float = 5
     """How long it may go on beyond 110% of its budget."""
+    declared: Mapping[str, Declared] = field(default_factory=dict, hash=False)
+    """Its own parameters, each of which is a placeholder in the command."""
     kind: ClassVar[str] = "solver"
 
     @classmethod
     def declare(
-        cls, name: str, command: str | Sequence[str], folder: Path, files: Sequence[str] = ()
+        cls,
+        name: str,
+        command: str | Sequence[str],
+        folder: Path,
+        files: Sequence[str] = (),
+        declared: Mapping[str, Declared] | None = None,
     ) -> "OutsideSolver":
         """Arguments that are files count towards the version without being declared."""
-        program, *arguments = words = split_command(command)
+        program, *arguments = words = split_command(command, declared or ())
         program = os.path.expanduser(program)  # noqa: PTH111 - a Path would lose a leading "./"
         found = shutil.which(folder / program if os.sep in program else program)
         if found is None:
@@ -68,12 +77,26 @@ class OutsideSolver:
             raise InputError(f'{name}: there is no program "{program}" that can be run{hint}')
         paths = [Path(found).absolute(), *(folder / Path(each).expanduser() for each in files)]
         paths += [folder / word for word in arguments if os.path.isfile(folder / word)]  # noqa: PTH113
-        return cls(name, words, folder, tuple(paths), _version(words, paths))
+        version = _version(words, paths)
+        return cls(name, words, folder, tuple(paths), version, declared=declared or {})
 
-    def settings(self, _parameters: object) -> dict[str, dict[str, object]]:
-        return {"outside": {"format": self.format, "grace_seconds": self.grace_seconds}}
+    def settings(self, parameters: Parameters) -> dict[str, Mapping[str, object]]:
+        ours = {"format": self.format, "grace_seconds": self.grace_seconds}
+        return {"outside": ours} | ({"declared": self.values(parameters)} if self.declared else {})
 
-    def run(self, instance: Instance, seconds: float, seed: int, stop: Event) -> Result:
+    def values(self, parameters: Parameters) -> dict[str, Value]:
+        given = parameters.outside.get(self.name, {})
+        check_values(self.name, self.declared, given)
+        return {name: given.get(name, each.default) for name, each in self.declared.items()}
+
+    def run(
+        self,
+        instance: Instance,
+        seconds: float,
+        seed: int,
+        stop: Event,
+        parameters: Parameters | None = None,
+    ) -> Result:
         if _version(self.command, self.files) != self.version:
             newest = max(_files_in(self.files), key=lambda path: path.stat().st_mtime)
             raise InputError(f"{self.name} has changed since the study began", newest)
@@ -89,6 +112,8 @@ class OutsideSolver:
                 "whole_seconds": math.ceil(seconds),
                 "seed": seed,
             }
+            for name, value in self.values(parameters or Parameters()).items():
+                values[name] = as_text(value)
             words = [
                 _PLACEHOLDER.sub(lambda match: str((paths | values)[match[1]]), word)
                 for word in self.command[1:]
@@ -142,8 +167,18 @@ class OutsideSolver:
         return _Ending(*json.loads(report)), output
 
 
-def split_command(command: str | Sequence[str]) -> tuple[str, ...]:
-    """The words of a command template, checked."""
+def check_values(solver: str, declared: Mapping[str, Declared], given: Mapping[str, Value]) -> None:
+    for name, value in given.items():
+        if name not in declared:
+            raise InputError(f'{solver} declares no parameter "{name}"{suggest(name, declared)}')
+        try:
+            declared[name].check(value)
+        except InputError as error:
+            raise InputError(f"{name} of {solver}: {error}") from None
+
+
+def split_command(command: str | Sequence[str], declared: Collection[str] = ()) -> tuple[str, ...]:
+    """The words of a command template, checked. `declared` are the solver's own placeholders."""
     try:
         words = tuple(shlex.split(command) if isinstance(command, str) else command)
     except ValueError as error:
@@ -153,10 +188,12 @@ def split_command(command: str | Sequence[str]) -> tuple[str, ...]:
             f'no shell runs the command, so "{min(shell)}" has no effect; use a script'
         )
     used = {name for word in words[1:] for name in _PLACEHOLDER.findall(word)}
-    for name in sorted(used.difference(PLACEHOLDERS)):
-        hint = suggest(name, PLACEHOLDERS) or f"; there are {', '.join(PLACEHOLDERS)}"
+    if taken := set(declared).intersection(PLACEHOLDERS):
+        raise InputError(f'a parameter cannot be called "{min(taken)}", which is a placeholder')
+    for name in sorted(used.difference(known := (*PLACEHOLDERS, *declared))):
+        hint = suggest(name, known) or f"; there are {', '.join(known)}"
         raise InputError(f"the command has the unknown placeholder {{{name}}}{hint}")
-    if missing := {"instance", "output"} - used:
+    if missing := {"instance", "output", *declared} - used:
         raise InputError(f"the command needs the placeholder {{{min(missing)}}}")
     return words
 

@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 
 from cbctt.warehouse import landed_files
 from cbctt.warehouse.connection import Say, read_when_free
-from cbctt.warehouse.landing import StudyBudget, StudyCheck, StudyInstance, StudyRecord, StudyRun
+from cbctt.warehouse.landing import (
+    StudyBudget,
+    StudyCheck,
+    StudyInstance,
+    StudyRecord,
+    StudyRun,
+    StudyTest,
+    StudyTrial,
+)
 from cbctt.warehouse.schema import checked_version
 from cbctt.warehouse.workspace import Workspace
 
@@ -29,6 +37,11 @@ def known_runs(workspace: Workspace, say: Say = log.warning) -> list[KnownRun]:
     """The runs that are stored or have landed. Waits for a client that has the file to itself."""
     rows = _known(workspace, "runs", KnownRun._fields, say)
     return list({row[0]: KnownRun(*row) for row in rows}.values())
+
+
+def known_costs(workspace: Workspace, say: Say = log.warning) -> dict[str, int | None]:
+    """The cost by run id; None for a run with no feasible timetable."""
+    return {row[0]: row[1] for row in _known(workspace, "runs", ["run_id", "cost"], say)}
 
 
 def known_instances(workspace: Workspace, say: Say = log.warning) -> set[str]:
@@ -64,6 +77,9 @@ def known_study(workspace: Workspace, name: str, say: Say = log.warning) -> Know
         [StudyRun(**each) for each in row["runs"]],
         [StudyBudget(**each) for each in row["budgets"]],
         [StudyCheck(**each) for each in row["checks"]],
+        # Format 1 has neither.
+        [StudyTrial(**each) for each in row.get("trials") or ()],
+        [StudyTest(**each) for each in row.get("tests") or ()],
     )
     return KnownStudy(record, row.get("finished_at") is not None)
 

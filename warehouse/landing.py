@@ -84,7 +84,7 @@ class StudyRun(NamedTuple):
     instance_id: str
     run_id: str
     role: str
-    """`sampler`, `solver`, `baseline` or `probe`."""
+    """`sampler`, `solver`, `baseline`, `probe` or `tuning`."""
     run_index: int
     budget: float | None
     budget_unit: str
@@ -108,6 +108,27 @@ class StudyCheck(NamedTuple):
     fold: int | None
 
 
+class StudyTrial(NamedTuple):
+    """A configuration that a tuner tried. Trial 0 of each arm is the default."""
+
+    arm: str
+    trial: int
+    state: str
+    """`running`, `dropped` or `completed`."""
+    is_best: bool
+    settings: list[dict[str, str]]
+    """Each `parameter` with its `value`."""
+    runs: list[dict[str, str | float]]
+    """Each `run_id` with its `instance` and `normalised_cost`."""
+
+
+class StudyTest(NamedTuple):
+    """A run of an arm's best trial, or of the default, on an instance that no arm saw."""
+
+    arm: str
+    run_id: str
+
+
 @dataclass(frozen=True)
 class StudyRecord:
     """What belongs to a study. Its runs need not have finished."""
@@ -119,6 +140,8 @@ class StudyRecord:
     runs: Sequence[StudyRun]
     budgets: Sequence[StudyBudget]
     checks: Sequence[StudyCheck] = ()
+    trials: Sequence[StudyTrial] = ()
+    tests: Sequence[StudyTest] = ()
 
 
 def _rows(**fields: pa.DataType) -> pa.DataType:
@@ -213,6 +236,15 @@ _STUDY = pa.schema(
         ),
         "budgets": _rows(sampler=_TEXT, budget=_DOUBLE, budget_unit=_TEXT),
         "checks": _rows(instance=_TEXT, check_id=_TEXT, origin=_TEXT, fold=_INTEGER),
+        "trials": _rows(
+            arm=_TEXT,
+            trial=_INTEGER,
+            state=_TEXT,
+            is_best=pa.bool_(),
+            settings=_rows(parameter=_TEXT, value=_TEXT),
+            runs=_rows(run_id=_TEXT, instance=_TEXT, normalised_cost=_DOUBLE),
+        ),
+        "tests": _rows(arm=_TEXT, run_id=_TEXT),
     }
 )
 

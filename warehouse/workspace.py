@@ -33,6 +33,11 @@ class Workspace:
         return self.root / "parquet"
 
     @property
+    def tuned(self) -> Path:
+        """The parameter files of tuning studies."""
+        return self.root / "tuned"
+
+    @property
     def state(self) -> Path:
         return self.root / ".cbctt"
 

@@ -4,10 +4,22 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from cbctt.solver.errors import InputError
+from cbctt.solver.span import Span, Value
+
+_WEIGHTS = Span(choices=(0, 0.03, 0.1, 0.3, 1, 3))
 
 
-def _setting(default: float, least: float = 0, most: float = 1e12) -> Any:
-    return field(default=default, metadata={"range": (least, most)})
+def _setting(default: float, least: float = 0, most: float = 1e12, tune: Span | None = None) -> Any:
+    """`least` and `most` are what it may be, and `tune` is what a tuner tries unless told."""
+    return field(default=default, metadata={"range": (least, most), "span": tune})
+
+
+def _switch(default: bool) -> Any:
+    return _setting(default, tune=Span(choices=(False, True)))
+
+
+def _ratios(low: float, high: float) -> Span:
+    return Span(low=low, high=high, log=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,12 +41,12 @@ class Construction(_Settings):
 class Phase(_Settings):
     """How often a phase draws each of the six moves."""
 
-    time_weight: float = _setting(1.0)
-    room_weight: float = _setting(1.0)
-    lecture_weight: float = _setting(1.0)
-    room_stability_weight: float = _setting(1.0)
-    working_days_weight: float = _setting(1.0)
-    compactness_weight: float = _setting(0.1)
+    time_weight: float = _setting(1.0, tune=_WEIGHTS)
+    room_weight: float = _setting(1.0, tune=_WEIGHTS)
+    lecture_weight: float = _setting(1.0, tune=_WEIGHTS)
+    room_stability_weight: float = _setting(1.0, tune=_WEIGHTS)
+    working_days_weight: float = _setting(1.0, tune=_WEIGHTS)
+    compactness_weight: float = _setting(0.1, tune=_WEIGHTS)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -48,42 +60,46 @@ class Phase(_Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class HillClimbing(Phase):
-    lecture_weight: float = _setting(0.1)
-    max_idle: int = _setting(50_000, 1)
+    lecture_weight: float = _setting(0.1, tune=_WEIGHTS)
+    max_idle: int = _setting(50_000, 1, tune=_ratios(1_000, 500_000))
     """Iterations without a strict improvement that end a climb."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class GreatDeluge(Phase):
-    upper_ratio: float = _setting(1.15, 1, 100)
+    upper_ratio: float = _setting(1.15, 1, 100, _ratios(1.01, 2))
     """The bound's start, as a multiple of the best cost."""
     least_margin: float = _setting(2.0)
     """After the first phase, the bound starts at least this far above the best cost."""
-    lower_ratio: float = _setting(0.9, 0.01, 1)
+    lower_ratio: float = _setting(0.9, 0.01, 1, Span(low=0.5, high=0.99))
     """The bound's end, as a multiple of the best cost."""
-    decay_iterations: float = _setting(7e6, 2)
+    decay_iterations: float = _setting(7e6, 2, tune=_ratios(1e5, 1e8))
     """Each iteration multiplies the bound by 1 − 1 / this."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Annealing(Phase):
-    temperature: float = _setting(2.5, 1e-6)
-    cooling_rate: float = _setting(0.82, 0.1, 1)
-    step_length: float = _setting(7.0, 1e-6, 1e6)
+    temperature: float = _setting(2.5, 1e-6, tune=_ratios(0.3, 30))
+    cooling_rate: float = _setting(0.82, 0.1, 1, Span(low=0.6, high=0.98))
+    step_length: float = _setting(7.0, 1e-6, 1e6, _ratios(0.1, 30))
     """Iterations between coolings, as a multiple of the sum of the lectures' domain sizes."""
-    idle_steps: float = _setting(7.0, 0.01, 30)
+    idle_steps: float = _setting(7.0, 0.01, 30, _ratios(1, 30))
     """Cooling steps without a new best cost that end the phase."""
-    reheat_ratio: float = _setting(1.7, 0, 10)
+    reheat_ratio: float = _setting(1.7, 0, 10, Span(low=0.5, high=3))
     """A reheat undoes this many times `idle_steps` coolings."""
+    fills_budget: bool = _switch(False)
+    """In place of steps and reheats, cool once over what is left of the budget."""
+    last_temperature: float = _setting(0.15, 1e-6, tune=_ratios(0.03, 0.6))
+    """Where that cooling ends."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Phases(_Settings):
     """Which phases the hybrid search takes turns with."""
 
-    hill_climbing: bool = _setting(True)
-    great_deluge: bool = _setting(True)
-    annealing: bool = _setting(True)
+    hill_climbing: bool = _switch(True)
+    great_deluge: bool = _switch(True)
+    annealing: bool = _switch(True)
 
     def __post_init__(self) -> None:
         if not (self.hill_climbing or self.great_deluge or self.annealing):
@@ -102,18 +118,18 @@ class Perturbation(Phase):
 class TwoStage(_Settings):
     """The settings of `anneal`."""
 
-    first_temperature: float = _setting(1.15, 1e-6)
-    last_temperature: float = _setting(0.3, 1e-6)
+    first_temperature: float = _setting(1.15, 1e-6, tune=_ratios(0.4, 8))
+    last_temperature: float = _setting(0.3, 1e-6, tune=_ratios(0.1, 0.8))
     """Of the first stage, on an instance with few curricula. Others get more."""
-    first_room_temperature: float = _setting(0.22, 1e-6)
-    last_room_temperature: float = _setting(0.08, 1e-6)
-    room_share: float = _setting(0.1, 0, 1)
+    first_room_temperature: float = _setting(0.22, 1e-6, tune=_ratios(0.1, 0.8))
+    last_room_temperature: float = _setting(0.08, 1e-6, tune=_ratios(0.03, 0.2))
+    room_share: float = _setting(0.1, 0, 1, _ratios(0.02, 0.6))
     """The second stage's share of the budget."""
-    chain_share: float = _setting(0.5, 0, 1)
+    chain_share: float = _setting(0.5, 0, 1, Span(low=0, high=0.9))
     """The share of the second stage's moves that change periods."""
-    pair_share: float = _setting(0.4, 0, 1)
+    pair_share: float = _setting(0.4, 0, 1, Span(low=0, high=0.9))
     """The share of the moves of periods that take along a lecture next to the first."""
-    max_chain: int = _setting(8, 1, 1_000)
+    max_chain: int = _setting(8, 1, 1_000, _ratios(2, 32))
     """The most lectures in a Kempe chain."""
 
 
@@ -126,3 +142,5 @@ class Parameters:
     annealing: Annealing = field(default_factory=Annealing)
     perturbation: Perturbation = field(default_factory=Perturbation)
     anneal: TwoStage = field(default_factory=TwoStage)
+    outside: dict[str, dict[str, Value]] = field(default_factory=dict, hash=False)
+    """By an outside solver's name, the values of parameters that it declares."""

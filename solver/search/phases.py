@@ -5,6 +5,7 @@ Each sets a rule and walks to its next event: a cooling, a time-out, a new best 
 
 import math
 from collections.abc import Callable
+from typing import NoReturn
 
 from cbctt.solver.kernels.trail import UNLIMITED
 from cbctt.solver.kernels.walk import Rule, to_thresholds
@@ -12,6 +13,7 @@ from cbctt.solver.search.driver import Search
 from cbctt.solver.search.parameters import Annealing, GreatDeluge, HillClimbing, Perturbation
 
 _MAX_EXPONENT = 100
+_ITERATIONS_PER_TEMPERATURE = 20_000
 
 
 def hill_climb(
@@ -88,6 +90,8 @@ class Annealer:
         """Cool until the best cost stalls, then reheat."""
         search, settings = self._search, self._settings
         thresholds = to_thresholds(settings.weights)
+        if settings.fills_budget:
+            self._cool_to_the_end(thresholds)
         start, patience = search.iterations, math.ceil(settings.idle_steps * self._step)
         while (left := max(start, search.best_at) + patience - search.iterations) > 0:
             iterations = min(left, self._until_cooling)
@@ -97,3 +101,12 @@ class Annealer:
                 self.temperature *= settings.cooling_rate
                 self._until_cooling = self._step
         self.temperature /= settings.cooling_rate ** (settings.idle_steps * settings.reheat_ratio)
+
+    def _cool_to_the_end(self, thresholds: tuple[int, ...]) -> NoReturn:
+        """Only the budget's end stops this."""
+        search, start = self._search, self._search.spent_share
+        ratio = self._settings.last_temperature / self.temperature
+        while True:
+            done = min(1, (search.spent_share - start) / (1 - start)) if start < 1 else 1
+            rule = Rule(thresholds, temperature=self.temperature * ratio**done)
+            search.walk(rule, _ITERATIONS_PER_TEMPERATURE)

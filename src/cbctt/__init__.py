@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cbctt.flows.importing import import_timetables as import_timetables
     from cbctt.flows.importing import import_traces as import_traces
     from cbctt.flows.launch import run_study as run_study
+    from cbctt.flows.parameter_file import read_parameters as read_parameters
     from cbctt.flows.predicting import predict as predict
     from cbctt.flows.public import fetch as fetch
     from cbctt.solver.errors import InputError as InputError
@@ -37,6 +38,7 @@ _HOMES = {
     "import_traces": "flows.importing",
     "predict": "flows.predicting",
     "read_instance": "solver.formats.instance_reader",
+    "read_parameters": "flows.parameter_file",
     "read_timetable": "solver.formats.timetable_file",
     "run_study": "flows.launch",
     "solve": "solver.search.solve",

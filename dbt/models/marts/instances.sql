@@ -1,9 +1,16 @@
-with artificial as (
-    select checks.instance, verdicts.instance_id, max(checks.landed_at) as named_at
+with generated as (
+    select checks.instance, verdicts.instance_id, checks.landed_at
     from {{ ref('stg_study_checks') }} as checks
     inner join {{ ref('stg_verdicts') }} as verdicts using (check_id)
     where checks.origin = 'artificial'
-    group by all
+    union all
+    select runs.instance, runs.instance_id, studies.landed_at
+    from {{ ref('tuning_runs') }} as runs
+    inner join {{ ref('stg_studies') }} as studies using (study)
+),
+
+artificial as (
+    select instance, instance_id, max(landed_at) as named_at from generated group by all
 ),
 
 -- An artificial instance that a study has also read from a file shows once, as that file.

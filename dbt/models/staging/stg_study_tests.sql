@@ -1,0 +1,4 @@
+select
+    study,
+    unnest(tests, recursive := true)
+from {{ source('raw', 'studies') }}

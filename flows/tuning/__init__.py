@@ -1,0 +1,1 @@
+"""Tunes a solver on some instances, and tests it on others."""
