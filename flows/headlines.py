@@ -2,7 +2,7 @@
 
 from cbctt.flows.console import say
 from cbctt.solver.wording import amount, table_lines
-from cbctt.warehouse.connection import read, when_free
+from cbctt.warehouse.connection import read_when_free
 from cbctt.warehouse.workspace import Workspace
 
 _TABLES = {
@@ -105,7 +105,7 @@ _MAX_NOTES = 12
 
 
 def headlines(workspace: Workspace, study: str) -> str:
-    with when_free(lambda: read(workspace), say) as connection:
+    with read_when_free(workspace, say) as connection:
         listed = connection.execute("from marts.study_instances where study = ?", [study])
         lines = [f'Study "{study}": {amount(len(listed.fetchall()), "instance")}']
         for title, sql in _TABLES.items():

@@ -14,6 +14,7 @@ from cbctt.warehouse import durable
 from cbctt.warehouse.connection import read_when_free
 from cbctt.warehouse.errors import WarehouseError
 from cbctt.warehouse.publishing import stamp_of
+from cbctt.warehouse.refresh import upgrade
 from cbctt.warehouse.workspace import Workspace
 
 HEAVIEST_EDGES = 600
@@ -170,6 +171,7 @@ def write_report(workspace: Workspace, output: Path | None = None) -> Path:
         raise WarehouseError(f"the report would overwrite the warehouse: {target}")
     if target.exists() and not target.is_file():
         raise WarehouseError(f"cannot write {target}: it is not a regular file")
+    upgrade(workspace, say)
     while True:
         published = stamp_of(workspace)
         _replace(target.resolve(), render_page(read_studies(workspace), version("cbctt")))

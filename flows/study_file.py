@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from cbctt.flows.parameter_file import read_parameters
-from cbctt.flows.sources import resolve_source
+from cbctt.flows.public import MANIFEST
+from cbctt.flows.sources import files_in, resolve_source
 from cbctt.flows.study import Study
 from cbctt.flows.toml_file import read_toml
 from cbctt.solver.errors import InputError, suggest
@@ -29,9 +30,19 @@ def read_study(study: str | PathLike[str], instances: Sequence[str | PathLike[st
     base = Path() if path in BUILT_IN.values() else path.parent
     sources = [resolve_source(source, Path() if instances else base) for source in parsed.instances]
     if (tuning := parsed.tuning) and tuning.test:
-        test = [resolve_source(source, base) for source in tuning.test]
+        test = [each for source in tuning.test for each in _test_sources(source, base, sources)]
         tuning = tuning.model_copy(update={"test": test})
     return parsed.model_copy(update={"instances": sources, "tuning": tuning})
+
+
+def _test_sources(source: str, base: Path, own: Sequence[str]) -> list[str]:
+    """A family that lies whole among the study's own files need not be fetched."""
+    names = {each.public_name for each in MANIFEST if each.family == source.lower()}
+    if names and not (base / source).exists():
+        files = [path for each in own for path in files_in(Path(each), (".ectt", ".ctt"))]
+        if names <= {path.stem for path in files}:
+            return [str(path) for path in files if path.stem in names]
+    return [resolve_source(source, base)]
 
 
 def parse_study(study: str | PathLike[str], instances: Sequence[str | PathLike[str]] = ()) -> Study:

@@ -7,6 +7,7 @@ from pathlib import Path
 from cbctt.warehouse.connection import read, require_warehouse
 from cbctt.warehouse.dbt_process import call_dbt
 from cbctt.warehouse.marts import write_with_dbt
+from cbctt.warehouse.refresh import upgrade
 from cbctt.warehouse.releasing import release
 from cbctt.warehouse.workspace import Workspace
 
@@ -30,6 +31,7 @@ def run_dbt(workspace: Workspace, args: Sequence[str]) -> int:
         return call_dbt(workspace, Path.cwd() / workspace.database.name, "read", args)
     if command in _READING and "--store-failures" not in args:
         read(workspace).close()  # Explains a missing or newer warehouse better than dbt does.
+        upgrade(workspace, _say)
         return call_dbt(workspace, workspace.database, "read", args)
 
     def build(draft: Path) -> None:

@@ -13,6 +13,7 @@ from cbctt.warehouse.dashboard import is_dashboard_current
 from cbctt.warehouse.loading import LOADERS, Load, SetAside, load
 from cbctt.warehouse.marts import build_marts, has_current_definitions
 from cbctt.warehouse.releasing import release
+from cbctt.warehouse.schema import FORMAT_VERSION, checked_version
 from cbctt.warehouse.status import last_refresh
 from cbctt.warehouse.workspace import Workspace
 
@@ -57,6 +58,15 @@ def refresh(
         landed_files.delete_abandoned(workspace)
 
     return Refresh(release(workspace, build, say, clear).rows, tuple(set_aside))
+
+
+def upgrade(workspace: Workspace, say: Say) -> None:
+    """Give a warehouse of an older format the tables of this version."""
+    with read_when_free(workspace, say) as connection:
+        version = checked_version(connection)
+    if 0 < version < FORMAT_VERSION:
+        say(f"upgrading the warehouse from format {version} to {FORMAT_VERSION}")
+        refresh(workspace, say=say)
 
 
 def is_up_to_date(workspace: Workspace, say: Say) -> bool:

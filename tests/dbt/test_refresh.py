@@ -6,9 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from cbctt.flows.dropping import drop_and_refresh
+from cbctt.flows.reporting import write_report
 from cbctt.warehouse.connection import connect, read
 from cbctt.warehouse.dashboard import Dashboard, is_dashboard_current
 from cbctt.warehouse.dbt_process import PROJECT
@@ -16,8 +18,10 @@ from cbctt.warehouse.dbt_runner import run_dbt
 from cbctt.warehouse.errors import DataTestError
 from cbctt.warehouse.landing import land_runs, land_study
 from cbctt.warehouse.query import query
+from cbctt.warehouse.quoting import literal
 from cbctt.warehouse.refresh import refresh
 from cbctt.warehouse.results import replace_results
+from cbctt.warehouse.schema import FORMAT_VERSION, MIGRATIONS
 from cbctt.warehouse.status import read_status
 from cbctt.warehouse.workspace import Workspace
 from tests.dbt import sample
@@ -172,3 +176,30 @@ def test_plain_dbt_test_passes_beside_a_reader(copy):
     assert "PASS plateaus_key" in done.stdout
     assert "deprecat" not in done.stdout.lower()
     assert not (project / ".user.yml").exists(), "dbt writes this file when telemetry is on"
+
+
+def test_a_warehouse_of_format_1_is_upgraded_whole(copy):
+    tables = [f"raw.{name}" for name in ("runs", "plateaus", "verdicts", "instances", "studies")]
+    columns = {"raw.studies": "* exclude (trials, tests)"}
+
+    def contents():
+        return [query(copy, f"select {columns.get(t, '*')} from {t} order by all") for t in tables]
+
+    before = contents()
+    with duckdb.connect() as connection:
+        connection.execute(f"attach {literal(str(copy.database))} as built")
+        connection.execute(
+            f"attach {literal(str(old := copy.root / 'old.duckdb'))} as old; use old"
+        )
+        connection.execute(MIGRATIONS[0].read_text(encoding="utf-8"))
+        connection.execute("insert into raw.format values (1)")
+        for table in (*tables, "raw.instance_names"):
+            connection.execute(
+                f"insert into {table} select {columns.get(table, '*')} from built.{table}"
+            )
+    networks = query(copy, "select network_id, plateaus from marts.networks order by all")
+    old.replace(copy.database)
+    write_report(copy)
+    assert query(copy, "select max(version) from raw.format")[1] == [(FORMAT_VERSION,)]
+    assert contents() == before
+    assert query(copy, "select network_id, plateaus from marts.networks order by all") == networks

@@ -4,6 +4,8 @@ from cbctt import InputError
 from cbctt.flows.study_file import BUILT_IN, read_study
 from cbctt.solver.search.budget import Budget
 
+MINE = '[solvers.mine]\ncommand = "./mine {instance} {output}"'
+
 
 @pytest.fixture
 def write(tmp_path):
@@ -47,6 +49,21 @@ def test_a_parameter_keeps_the_defaults_beside_it(write):
         ("[sampling]\nseconds = []", "3: sampling.seconds: .*at least 1 item"),
         ("[parameters.annealing]\ntemprature = 1", '3: .*did you mean "temperature"'),
         ("[parameters.annealing]\ncooling_rate = 2", "2: .*cooling_rate must be from 0.1 to 1"),
+        ('[tuning]\nsolver = "ils_strict"', '3: there is no solver "ils_strict"'),
+        ("[tuning]\nruns = 71", "2: tuning: runs must be at least twice trial_runs"),
+        ("[tuning.space]\nanneal.max_chain.choices = [2]", '2: hls has no parameter "anneal.max_'),
+        ("[tuning.space]\nannealing.cooling_rate = {low=0.5, high=2}", "2: .* 0.1 to 1, not 2"),
+        ("[tuning.space]\nannealing.temperature = {low=2, high=1}", "3: .*low must be below"),
+        ("[tuning.space]\nannealing.temperature = {lo=2}", '3: .*did you mean "low"'),
+        ("[tuning.space]\nphases.annealing.choices = [0, 1]", "2: .*choices of true and false"),
+        (f"{MINE}\n[tuning]\nsolver = 'mine'", "5: declare what to tune"),
+        (f"{MINE}\nparameters.a = {{default=1, low=0, high=2}}", "3: .*needs the placeholder {a}"),
+        (f"{MINE}\nparameters.a = {{default=3, low=0, high=2}}", "4: .*3 is not a number from 0"),
+        (f"{MINE}\n[parameters.outside.mine]\na = 1", '4: mine declares no parameter "a"'),
+        (
+            "[parameters.phases]\nhill_climbing=false\ngreat_deluge=false\nannealing=false",
+            "2: .*one",
+        ),
         ("\nseed = one", "3: this is not valid TOML"),
     ],
 )
@@ -63,7 +80,11 @@ def test_missing_instances_are_reported(write):
 
 
 def test_built_in_studies(tmp_path):
+    competition = [tmp_path / f"comp{number:02}.ectt" for number in range(1, 22)]
+    for path in (*competition, tmp_path / "mine.ectt"):
+        path.touch()
     studies = {name: read_study(name, [tmp_path]) for name in BUILT_IN}
+    assert studies["tuning"].tuning.test == list(map(str, competition))
     assert all(study.instances == [str(tmp_path)] for study in studies.values())
     full, scaled = studies["landscape-full"], studies["landscape"]
     assert (full.sampling.runs, full.solving.runs, full.solving.seconds) == (100, 100, 300)

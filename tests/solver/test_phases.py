@@ -6,21 +6,24 @@ from threading import Event
 import pytest
 
 from cbctt import read_instance
+from cbctt.solver.search.algorithms import find_algorithm
 from cbctt.solver.search.budget import Budget
-from cbctt.solver.search.driver import Search
+from cbctt.solver.search.driver import Search, SearchEndedError
 from cbctt.solver.search.parameters import (
     Annealing,
     Construction,
     GreatDeluge,
     HillClimbing,
+    Parameters,
     Perturbation,
+    Phases,
 )
 from cbctt.solver.search.phases import Annealer, Deluge, hill_climb, perturb
 
 
 class Watched(Search):
-    def __init__(self, instance):
-        super().__init__(instance, Budget(10**9, "iterations"), 1, Event())
+    def __init__(self, instance, iterations=10**9):
+        super().__init__(instance, Budget(iterations, "iterations"), 1, Event())
         assert self.construct(Construction())
         self.walks = []
 
@@ -82,3 +85,32 @@ def test_an_idle_annealer_cools_seven_times_and_reheats(solved):
     temperatures = [rule.temperature for rule, _, _ in solved.walks]
     assert temperatures == pytest.approx([2.5 * 0.82**step for step in range(7)])
     assert annealer.temperature == pytest.approx(2.5 * 0.82**7 / 0.82 ** (7 * 1.7))
+
+
+def hybrid_walks(path, parameters):
+    search = Watched(read_instance(path), 100_000)
+    with pytest.raises(SearchEndedError):
+        find_algorithm("hls").improve(search, parameters)
+    return [rule for rule, _, _ in search.walks]
+
+
+@pytest.mark.parametrize("phase", ["hill_climbing", "great_deluge", "annealing"])
+def test_hls_runs_only_the_phases_that_are_left_in(tiny_path, phase):
+    phases = Phases(**dict.fromkeys(vars(Phases()), False) | {phase: True})
+    assert {
+        "annealing"
+        if rule.temperature
+        else "great_deluge"
+        if rule.bound_decay < 1
+        else "hill_climbing"
+        for rule in hybrid_walks(tiny_path, Parameters(phases=phases))
+    } == {phase}
+
+
+def test_an_annealer_that_fills_the_budget_cools_geometrically(tiny_path):
+    parameters = Parameters(
+        phases=Phases(hill_climbing=False, great_deluge=False),
+        annealing=Annealing(fills_budget=True, temperature=32, last_temperature=1),
+    )
+    temperatures = [rule.temperature for rule in hybrid_walks(tiny_path, parameters)]
+    assert temperatures == pytest.approx([32, 16, 8, 4, 2, 1])
