@@ -137,7 +137,7 @@ def test_the_marts_agree_with_each_other(tuned):
         tuned,
         """
         select
-            max(abs(ours.normalised_cost - least(10, (ours.cost + 10) / (theirs.cost + 10)))) < 1e-12,
+            bool_and(ours.normalised_cost = least(10, (ours.cost + 10) / (theirs.cost + 10))),
             bool_and(ours.seed = theirs.seed and ours.instance_id = theirs.instance_id)
         from marts.tuning_runs as ours
         inner join marts.tuning_runs as theirs using (arm, position)
@@ -147,8 +147,8 @@ def test_the_marts_agree_with_each_other(tuned):
     assert (
         rows(
             tuned,
-            "select min(best_so_far) = sum(normalised_cost) filter (is_best), max(runs_so_far) <= 36 "
-            "from marts.tuning_trials group by arm",
+            "select min(best_so_far) = sum(normalised_cost) filter (is_best), "
+            "max(runs_so_far) <= 36 from marts.tuning_trials group by arm",
         )
         == [(True, True)] * 4
     )
