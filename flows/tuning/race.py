@@ -65,10 +65,11 @@ class Race:
         costs: Mapping[str, int | None],
         seed: int,
     ) -> None:
-        """`plan` gives a configuration's run on the instance and seed at a position."""
+        """`plan` gives a configuration's run on the instance and seed with an index."""
         self.trials = [Trial(0, {}, space.default)]
         self._tuning, self._space, self._plan, self._costs = tuning, space, plan, costs
         self._left = tuning.runs
+        self._order = list(range(tuning.trial_runs))
         first = math.ceil(tuning.trial_runs / _GROWTH ** (_RUNGS - 1))
         rungs = (first * _GROWTH**rung for rung in range(_RUNGS))
         self._rungs = sorted({min(runs, tuning.trial_runs) for runs in rungs})
@@ -86,7 +87,12 @@ class Race:
 
     def rounds(self) -> Rounds:
         yield from self._extend(self.trials, self._rungs[-1])
-        self.trials[0].state = "completed"
+        default = self.trials[0]
+        default.state = "completed"
+        # Trials are dropped on the first instances, so those must leave something to gain.
+        costs = [self._costs[run.run_id] for run, _ in default.results]
+        self._order.sort(key=lambda index: (costs[index] or 0) < COST_OFFSET)
+        default.results = [default.results[index] for index in self._order]
         # Each generation keeps enough runs for one of its trials to go all the way.
         first, rest = self._rungs[0], self._rungs[-1] - self._rungs[0]
         while (count := min(self._tuning.trials_at_once, (self._left - rest) // first)) > 0:
@@ -113,7 +119,7 @@ class Race:
     def _extend(self, trials: Sequence[Trial], runs: int) -> Rounds:
         """Bring each trial to so many runs. All trials meet the same instances and seeds."""
         wanted = [
-            (trial, position, self._plan(trial.parameters, position))
+            (trial, position, self._plan(trial.parameters, self._order[position]))
             for position in range(runs)
             for trial in trials
             if position >= len(trial.results)

@@ -72,6 +72,13 @@ def test_all_trials_meet_the_instances_in_one_order(finished):
         assert [run.position for run, _ in trial.results] == list(range(len(trial.results)))
 
 
+def test_instances_that_leave_nothing_to_gain_come_last():
+    race, _ = raced(runs=30, price=lambda run: {0: 0, 1: None, 3: 9}.get(run.position, cost(run)))
+    for trial in race.trials[:2]:
+        order = [run.position for run, _ in trial.results]
+        assert order == [2, 4, 5, 6, 7, 8, 0, 1, 3][: len(order)]
+
+
 def test_the_seed_and_the_costs_fix_a_race():
     first, again, other = (raced(seed, runs=60)[1] for seed in (1, 1, 2))
     assert first == again != other
