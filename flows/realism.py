@@ -27,7 +27,7 @@ class _Measured(NamedTuple):
     group: str
     features: dict[str, float]
     signatures: Signatures
-    verdict: str | None
+    verdict: str
 
 
 class _Trial(NamedTuple):
@@ -65,7 +65,7 @@ def measure_realism(
     )
 
     def measure(instance: Instance, group: str, is_checked: bool = True) -> _Measured:
-        verdict = check(instance, seconds, seed).verdict if is_checked else None
+        verdict = check(instance, seconds, seed).verdict if is_checked else "unchecked"
         return _Measured(
             instance.instance_id, group, measure_structure(instance), sign(instance), verdict
         )

@@ -36,7 +36,7 @@ def discriminate(
         means = rows.groupby("group")["placement"].mean().to_numpy()
         ends = interval("auc", means.mean(), plausible_means(means, np.ones(len(means))))
         errors.append((ends["auc"] - ends["auc_low"], ends["auc_high"] - ends["auc"]))
-    below, above = np.hypot(*errors).tolist()
+    below, above = np.linalg.norm(errors, axis=0).tolist()
     return {"auc": auc, "auc_low": max(auc - below, 0), "auc_high": min(auc + above, 1)}
 
 

@@ -58,6 +58,11 @@ def test_generate_delivers_the_count_asked_for(cbctt, folder, tmp_path, keep):
         cbctt("check", tmp_path / "out")
 
 
+def test_the_structured_generator_is_the_default(cbctt, folder, tmp_path):
+    [result] = cbctt.json("generate", "--like", folder, "--count", 1, "--out", tmp_path / "out")
+    assert result["instance"] == "structured-0-0"
+
+
 def test_selection_needs_infeasible_references():
     with pytest.raises(package.InputError, match=r"Selector cannot be trained.*0 are infeasible"):
         package.generate(make_synthetic_instances()[:4], 1, keep="selected")

@@ -1,10 +1,14 @@
+import re
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
+from cbctt import write_instance
+from cbctt.cli.main import app
 from cbctt.flows import realism
 from cbctt.models.realism import discriminate, nearest_distances
 from cbctt.solver.errors import InputError
@@ -128,14 +132,18 @@ def test_a_disguised_copy_is_detected_and_a_sibling_is_not():
     assert likeness(sign(instance), sign(at_random(1, 100))) < NEAR_COPY / 2
 
 
-def test_the_figures_of_both_generators_and_both_controls(monkeypatch):
+def test_the_command_prints_both_generators_and_both_controls(monkeypatch, tmp_path):
     monkeypatch.setattr(realism, "discriminate", partial(discriminate, trees=10))
-    real = [at_random(seed) for seed in range(8)]
-    results = {each["source"]: each for each in realism.measure_realism([*real, real[0]], 9)}
-    assert [each["instances"] for each in results.values()] == [16, 16, 8, 8]
-    assert results["structured"]["feasible_share"] == 1
-    assert results["published"]["auc"] > 0.9
-    assert [each["near_copy_share"] for each in results.values()] == [0, 0, 0, 1]
+    for index, seed in enumerate([0, *range(8)]):
+        write_instance(at_random(seed), tmp_path / f"{index}.ectt")
+    result = CliRunner().invoke(app, ["realism", str(tmp_path), "--count", "9"])
+    rows = [re.split(" {2,}", line.strip()) for line in result.stdout.splitlines()]
+    assert ["structured", "published", "real", "edited copies"] in rows
+    table = {label: cells for label, *cells in rows}
+    assert table["instances"] == ["16", "16", "8", "8"]
+    assert table["feasible"][0] == "100.0%"
+    assert float(table["AUC (95% interval)"][1].split()[0]) > 0.9
+    assert table["near copies"] == ["0.0%", "0.0%", "0.0%", "100.0%"]
 
 
 def test_a_near_twin_of_a_held_out_instance_is_not_fitted_to():
