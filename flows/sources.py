@@ -26,9 +26,17 @@ class Inputs(NamedTuple):
     """The excluded names that no file has."""
 
 
+def located(typed: str, base: Path) -> Path:
+    """A path as it is typed in a file. A `~` that is nobody's home is part of a name."""
+    try:
+        return base / Path(typed).expanduser()
+    except (RuntimeError, ValueError):
+        return base / typed
+
+
 def resolve_source(source: str, base: Path) -> str:
     """An absolute path that exists, or the name of the synthetic family."""
-    path = (base / Path(source).expanduser()).absolute()
+    path = located(source, base).absolute()
     if path.exists():
         return str(path)
     if source.lower() == SYNTHETIC:

@@ -179,6 +179,26 @@ class Study(Table):
     cluster: Annotated[Cluster | None, Field(exclude=True)] = None
     """Where a study runs is no part of what it is."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _spells_our_solvers(cls, study: Any) -> Any:
+        """In any letter case, unless an outside solver has just that name."""
+        if not isinstance(study, dict) or not isinstance(
+            declared := study.get("solvers", {}), dict
+        ):
+            return study
+
+        def spelt(name: Any) -> Any:
+            if isinstance(name, list):
+                return list(map(spelt, name))
+            ours = (each.name for each in ALGORITHMS if each.name == str(name).lower())
+            return name if str(name) in declared else next(ours, name)
+
+        for table, key in (("solving", "solvers"), ("tuning", "solver")):
+            if isinstance(keys := study.get(table), dict) and key in keys:
+                study = {**study, table: {**keys, key: spelt(keys[key])}}
+        return study
+
     @model_validator(mode="after")
     def _knows_its_solvers(self) -> Self:
         known = [*(each.name for each in ALGORITHMS if each.kind == "solver"), *self.solvers]

@@ -7,7 +7,7 @@ from typing import Any
 
 from cbctt.flows.parameter_file import read_parameters
 from cbctt.flows.public import MANIFEST
-from cbctt.flows.sources import files_in, resolve_source
+from cbctt.flows.sources import files_in, located, resolve_source
 from cbctt.flows.study import Study
 from cbctt.flows.toml_file import read_toml
 from cbctt.solver.errors import InputError, suggest
@@ -16,7 +16,7 @@ BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("studies
 
 
 def study_path(study: str | PathLike[str]) -> Path:
-    return BUILT_IN.get(str(study), Path(study))
+    return BUILT_IN.get(str(study) if Path(study).is_file() else str(study).lower(), Path(study))
 
 
 def read_study(study: str | PathLike[str], instances: Sequence[str | PathLike[str]] = ()) -> Study:
@@ -56,7 +56,7 @@ def parse_study(study: str | PathLike[str], instances: Sequence[str | PathLike[s
         if instances:
             table["instances"] = [str(each) for each in instances]
         if isinstance(file := table.get("parameters"), str):
-            table["parameters"] = read_parameters(path.parent / Path(file).expanduser())
+            table["parameters"] = read_parameters(located(file, path.parent))
         return {"name": path.stem, **table}
 
     return read_toml(path, Study, complete)

@@ -74,7 +74,7 @@ ALGORITHMS = (
 
 def find_algorithm(name: str, kind: Kind | None = None) -> Algorithm:
     known = {each.name: each for each in ALGORITHMS if kind in (None, each.kind)}
-    if name not in known:
+    if name.lower() not in known:
         hint = suggest(name, known) or f"; choose from {', '.join(known)}"
         raise InputError(f'there is no {kind or "solver or sampler"} "{name}"{hint}')
-    return known[name]
+    return known[name.lower()]

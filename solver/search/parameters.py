@@ -1,8 +1,12 @@
 """The settings of the solvers and samplers. But for `anneal`, the defaults are Müller's."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any
+from numbers import Integral
+from typing import Any, cast
 
+import numpy as np
+
+from cbctt.solver.arguments import of_type, real_number
 from cbctt.solver.errors import InputError
 from cbctt.solver.span import Span, Value
 
@@ -15,7 +19,7 @@ def _setting(default: float, least: float = 0, most: float = 1e12, tune: Span | 
 
 
 def _switch(default: bool) -> Any:
-    return _setting(default, tune=Span(choices=(False, True)))
+    return _setting(default, 0, 1, Span(choices=(False, True)))
 
 
 def _ratios(low: float, high: float) -> Span:
@@ -27,8 +31,13 @@ class _Settings:
     def __post_init__(self) -> None:
         for setting in fields(self):
             least, most = setting.metadata["range"]
-            if not least <= (value := getattr(self, setting.name)) <= most:
-                raise InputError(f"{setting.name} must be from {least:g} to {most:g}, not {value}")
+            given = getattr(self, setting.name)
+            is_switch = setting.type is bool and isinstance(given, bool | np.bool_)
+            value = bool(given) if is_switch else real_number(given, setting.name)
+            is_whole = isinstance(given, Integral) and not is_switch
+            if not least <= value <= most:
+                raise InputError(f"{setting.name} must be from {least:g} to {most:g}, not {given}")
+            object.__setattr__(self, setting.name, int(value) if is_whole else value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +111,7 @@ class Phases(_Settings):
     annealing: bool = _switch(True)
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not (self.hill_climbing or self.great_deluge or self.annealing):
             raise InputError("at least one phase must be true")
 
@@ -144,3 +154,7 @@ class Parameters:
     anneal: TwoStage = field(default_factory=TwoStage)
     outside: dict[str, dict[str, Value]] = field(default_factory=dict, hash=False)
     """By an outside solver's name, the values of parameters that it declares."""
+
+    def __post_init__(self) -> None:
+        for part in fields(self):
+            of_type(getattr(self, part.name), cast(type, part.default_factory), part.name)

@@ -31,6 +31,16 @@ def test_a_file_saved_on_windows_with_single_values(write):
     assert read_study(write(text, "utf-8-sig")).sampling.budgets == [Budget(2, "seconds")]
 
 
+def test_letter_case_counts_only_in_users_own_names(write):
+    text = (
+        'instances = "term"\n[sampling]\nsamplers = "ils_strict"\n[tuning]\narms = "given"\n'
+        'solver = "sa"\n[solving]\nsolvers = ["hls"]\n[parameters.annealing]\ntemperature = 2\n'
+    )
+    assert read_study(write(text.upper().replace("TERM", "term"))) == read_study(write(text))
+    text = f'instances = "term"\n{MINE.replace(".mine", ".SA")}\n[solving]\nsolvers = ["SA", "Sa"]'
+    assert read_study(write(text)).solving.solvers == ["SA", "sa"]
+
+
 def test_a_parameter_keeps_the_defaults_beside_it(write):
     path = write('instances = ["term"]\n[parameters.hill_climbing]\nmax_idle = 7\n')
     climbing = read_study(path).parameters.hill_climbing
@@ -64,7 +74,17 @@ def test_a_parameter_keeps_the_defaults_beside_it(write):
             "[parameters.phases]\nhill_climbing=false\ngreat_deluge=false\nannealing=false",
             "2: .*one",
         ),
-        ("\nseed = one", "3: this is not valid TOML"),
+        ("\nseed = one", "3: this is not valid TOML: .*put text in quotation marks"),
+        ("name = \u201cspring\u201d", "2: .*use straight quotation marks"),
+        ('parameters = "C:\\Users\\best.toml"', "2: .*in a path, write / for"),
+        ("[solving]\nseconds = 0,5", "3: .*with no comma"),
+        ("[parameters.phases]\nannealing = False", "3: .*true and false in lower case"),
+        ("[Solving]\nRuns = 0", "3: solving.runs: .* greater than"),
+        ("seed = 1\nSeed = 2", '3: unknown key "Seed"'),
+        (f"{MINE}\nparameters.a = {{default=1, lo=0}}", '4: .*did you mean "low"'),
+        pytest.param("a." * 100_000 + "a = 1", "2: this key has over 50 parts", id="key"),
+        pytest.param("seed = " + "[" * 9_999, " a value is nested too deeply", id="nesting"),
+        pytest.param("seed = " + "9" * 9_999, " .* too many digits", id="digits"),
     ],
 )
 def test_a_fault_is_reported_with_its_line(write, text, message):
@@ -75,6 +95,8 @@ def test_a_fault_is_reported_with_its_line(write, text, message):
 def test_missing_instances_are_reported(write):
     with pytest.raises(InputError, match="autumn: there is no such file or folder"):
         read_study(write('instances = ["autumn"]'))
+    with pytest.raises(InputError, match="~autumn: there is no such file or folder"):
+        read_study(write('instances = ["~autumn"]'))
     with pytest.raises(InputError, match='unknown key "instance"; did you mean "instances"'):
         read_study(write('instance = ["term"]'))
 

@@ -1,7 +1,7 @@
 """Whatever Python passes in, it is used rightly or refused with an `InputError`."""
 
 import math
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
 from decimal import Decimal
 
 import numpy as np
@@ -10,6 +10,7 @@ import pytest
 from cbctt import (
     InputError,
     Instance,
+    Parameters,
     check,
     read_instance,
     solve,
@@ -81,11 +82,25 @@ def test_a_wrong_argument_is_refused(tiny):
             function(**{"instance": tiny, **arguments})
 
 
+def test_a_parameter_past_its_range_or_of_a_wrong_type_is_refused():
+    usual = Parameters()
+    for part in fields(usual):
+        with pytest.raises(InputError, match=part.name):
+            Parameters(**{part.name: [1]})
+    for part in filter(is_dataclass, vars(usual).values()):
+        for setting in fields(part):
+            least, most = setting.metadata["range"]
+            ends = [math.nextafter(least, -math.inf), math.nextafter(most, math.inf)]
+            for value in [*NEVER_RIGHT, *ends, "1", None, math.nan, 9**9999]:
+                with pytest.raises(InputError, match=setting.name):
+                    replace(part, **{setting.name: value})
+
+
 def test_any_kind_of_number_and_of_rows_gives_the_same_run(tiny):
     start = solve(tiny, "sa", iterations=1).timetable
     rows = ([course, room, np.uint8(day), float(slot)] for course, room, day, slot in start)
     usual = solve(tiny, "sa", iterations=200, seed=3, start=start)
-    unusual = solve(tiny, "sa", iterations=np.uint8(200), seed=np.int8(3), start=rows)
+    unusual = solve(tiny, "SA", iterations=np.uint8(200), seed=np.int8(3), start=rows)
     assert (unusual.timetable, unusual.iterations) == (usual.timetable, usual.iterations)
 
 

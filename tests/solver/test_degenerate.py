@@ -4,7 +4,7 @@
 """
 
 import random
-from dataclasses import fields, replace
+from dataclasses import fields, is_dataclass, replace
 
 import pytest
 
@@ -16,12 +16,12 @@ WEEKS = [(1, 1), (1, 60), (1, 63), (8, 8), (65, 1), (16, 8)]
 
 def at_range_ends(rng):
     def pushed(part):
-        # A phase needs a move with a weight, so the first is left alone.
-        ranged = [each for each in fields(part)[1:] if "range" in each.metadata]
+        # A phase needs a move, and a search a phase, so the first setting is left alone.
+        ranged = fields(part)[1:]
         return replace(part, **{each.name: rng.choice(each.metadata["range"]) for each in ranged})
 
-    usual = Parameters()
-    return Parameters(**{each.name: pushed(getattr(usual, each.name)) for each in fields(usual)})
+    parts = vars(Parameters()).items()
+    return Parameters(**{name: pushed(part) for name, part in parts if is_dataclass(part)})
 
 
 @pytest.mark.parametrize("algorithm", [each.name for each in ALGORITHMS])
