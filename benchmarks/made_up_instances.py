@@ -30,8 +30,12 @@ class Shape(NamedTuple):
 TINY = Shape(4, 16, 3, 2, 5, 4, 8, 3)
 USUAL = Shape(131, 434, 22, 77, 5, 5, 667, 308)
 """About comp07."""
-VERY_LARGE = Shape(8_500, 38_270, 1_320, 36_910, 6, 24, 77_800, 786_280)
-"""Each count is ten times the larger of EA14's and erlangen2012_2's. The week is EA14's."""
+
+
+def largest(scale: int) -> Shape:
+    """EA14's week, with so many times the larger of its and erlangen2012_2's other counts."""
+    counts = (scale * count for count in (850, 3_827, 132, 3_691))
+    return Shape(*counts, 6, 24, scale * 7_780, scale * 78_628)
 
 
 def make_university(name: str, shape: Shape, seed: int) -> tuple[Instance, Timetable]:
