@@ -97,13 +97,16 @@ class _Layout:
     ) -> Grid:
         # A set, because a conflict shows on two lectures and counts once.
         shown = {*footnotes, *own}
+        numbers: dict[int, list[int]] = defaultdict(list)
+        for number, footnote in enumerate(footnotes, 1):
+            for course in footnote.courses:
+                numbers[course].append(number)
         entries = defaultdict(list)
         for (course, _, period), detail in lectures:
             shown.update(self.at_lecture.get((course, period), ()))
             marks = self.lecture_marks.get((course, period), ())
-            numbers = [n for n, each in enumerate(footnotes, 1) if course in each.courses]
             entries[period].append(
-                Entry(self.instance.courses[course].name, detail, marks, numbers)
+                Entry(self.instance.courses[course].name, detail, marks, numbers[course])
             )
         return Grid(
             name,
@@ -111,9 +114,14 @@ class _Layout:
             cost=sum(each.amount for each in shown if each.constraint in SOFT_CONSTRAINTS),
             hard_violations=sum(v.amount for v in shown if v.constraint in HARD_CONSTRAINTS),
             entries=entries,
-            marks={each.period: _marks([each]) for each in own if each.period is not None},
-            footnotes=[mark for each in footnotes for mark in _marks([each])],
+            marks={each.period: (_mark(each),) for each in own if each.period is not None},
+            footnotes=[_mark(each) for each in footnotes],
         )
+
+
+def _mark(violation: Violation) -> Mark:
+    constraint = violation.constraint
+    return Mark(constraint, violation.amount, constraint in HARD_CONSTRAINTS, violation.description)
 
 
 def _marks(violations: Iterable[Violation]) -> list[Mark]:

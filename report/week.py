@@ -55,4 +55,7 @@ def render_week(week: Week) -> str:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     template = files("cbctt.report").joinpath("week.html.jinja").read_text(encoding="utf-8")
-    return environment.from_string(template).render(week=week)
+    pieces = environment.from_string(template).stream(week=week)
+    # Held all at once, the pieces would take several times the memory of the page.
+    pieces.enable_buffering(10_000)
+    return "".join(pieces)
