@@ -9,11 +9,11 @@ from cbctt.solver.anneal.chains import Chains, make_chains
 from cbctt.solver.anneal.period_stage import anneal_periods
 from cbctt.solver.anneal.room_stage import anneal_rooms, make_reseating
 from cbctt.solver.anneal.seating import make_seating, seated
-from cbctt.solver.kernels.state import State, to_timetable
+from cbctt.solver.kernels.state import State
 from cbctt.solver.kernels.trail import ITERATIONS, best_placements, make_trail
+from cbctt.solver.search.costing import cost_without_stability
 from cbctt.solver.search.driver import Search
 from cbctt.solver.search.parameters import Parameters, TwoStage
-from cbctt.solver.validator import validate
 
 _TEMPERATURE_STEPS = 100
 _CYCLE_GROWTH = 25
@@ -43,9 +43,7 @@ def _cycle_ends(search: Search) -> list[float]:
 
 def _anneal_periods(search: Search, settings: TwoStage, end: float) -> None:
     state = search.state_at(seated(search.state, best_placements(search.state, search.trail)))
-    validation = validate(search.instance, to_timetable(search.instance, state, state.placements))
-    cost = validation.cost - validation.total("room_stability")
-    trail = make_trail(state, search.trail.rng, cost)
+    trail = make_trail(state, search.trail.rng, cost_without_stability(state))
     chains, seating = _chains(search, state, settings), make_seating(state)
     first, last = _period_temperatures(search, settings)
     try:
