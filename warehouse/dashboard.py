@@ -56,9 +56,11 @@ def update_dashboard(workspace: Workspace, say: Say) -> None:
 
     def define(draft: Path) -> None:
         with connect(draft, read_only=False) as connection:
+            connection.begin()  # Alone, each of hundreds of statements would wait for the disk.
             connection.execute("create schema if not exists marts")
             connection.execute("create schema if not exists results")
             connection.execute(script + "".join(f"drop view if exists {_name(p)};" for p in stale))
+            connection.commit()
 
     if script != earlier or not dashboard.database.exists():
         publish(dashboard, define, say)

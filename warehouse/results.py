@@ -35,6 +35,7 @@ def replace_results(
         connection.execute(f"insert into {target} by name from new_results")
     finally:
         connection.unregister("new_results")
+    connection.begin()  # Alone, each comment would wait for the disk.
     for column, comment in {"study": STUDY_COMMENT, **comments}.items():
         if column in rows.column_names:
             connection.execute(
@@ -42,6 +43,7 @@ def replace_results(
             )
     if description is not None:
         connection.execute(f"comment on table {target} is {literal(description)}")
+    connection.commit()
 
 
 def finish_study(connection: DuckDBPyConnection, study: str) -> None:
@@ -68,7 +70,7 @@ def _make_room(connection: DuckDBPyConnection, target: str, study: str) -> None:
     if not connection.execute(f"from {target} limit 1").fetchall():
         # No row depends on the old types, which an empty frame may have had to guess.
         connection.execute(f"create or replace table {definition}")
+    present = connection.sql(f"from {target}").columns
     for column, kind, *_ in connection.execute("describe new_results").fetchall():
-        connection.execute(
-            f"alter table {target} add column if not exists {identifier(column)} {kind}"
-        )
+        if column not in present:
+            connection.execute(f"alter table {target} add column {identifier(column)} {kind}")
