@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -42,7 +43,14 @@ class Validation:
     """The lines that count."""
 
     def total(self, *constraints: str) -> int:
-        return sum(each.amount for each in self.violations if each.constraint in constraints)
+        return sum(amount for name, amount in self._totals.items() if name in constraints)
+
+    @cached_property
+    def _totals(self) -> dict[str, int]:
+        totals = dict.fromkeys(HARD_CONSTRAINTS + SOFT_CONSTRAINTS, 0)
+        for each in self.violations:
+            totals[each.constraint] += each.amount
+        return totals
 
     @property
     def is_feasible(self) -> bool:
@@ -167,13 +175,14 @@ class _Week:
 
     def compactness(self) -> Iterator[Violation]:
         slots = self.instance.periods_per_day
+        when = [self._when(period) for period in range(self.instance.periods)]
         for curriculum, (name, courses) in enumerate(self.instance.curricula):
-            load = Counter(period for course in courses for period in self.rooms_of[course])
+            load = Counter(chain.from_iterable(self.rooms_of[course] for course in courses))
             for period in sorted(load):
                 has_before = period % slots > 0 and period - 1 in load
                 has_after = period % slots < slots - 1 and period + 1 in load
                 if not has_before and not has_after:
-                    text = f"curriculum {name} has an isolated lecture {self._when(period)}"
+                    text = f"curriculum {name} has an isolated lecture {when[period]}"
                     cost = COMPACTNESS_WEIGHT * load[period]
                     yield Violation("compactness", cost, text, (), period, curriculum)
 

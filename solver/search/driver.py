@@ -28,9 +28,9 @@ from cbctt.solver.kernels.state import (
 from cbctt.solver.kernels.walk import Rule, walk
 from cbctt.solver.result import Plateau, Progress
 from cbctt.solver.search.budget import Budget
+from cbctt.solver.search.costing import cost_of
 from cbctt.solver.search.parameters import Construction
 from cbctt.solver.timetable import Timetable
-from cbctt.solver.validator import validate
 
 _CHUNK_SECONDS = 0.01
 _SMALLEST_CHUNK = 64
@@ -206,7 +206,7 @@ class Search:
 
     def _count_cost(self) -> None:
         tally = self.trail.tally
-        tally[trails.COST] = validate(self.instance, self.timetable()).cost
+        tally[trails.COST] = cost_of(self.state)
         tally[trails.IS_BEST_KEPT] = self.cost >= self.best_cost
         tally[trails.BEST_COST] = min(self.cost, self.best_cost)
         self.note_progress()
