@@ -87,4 +87,5 @@ class StudyData:
 
     @property
     def is_synthetic(self) -> bool:
-        return "synthetic" in json.loads(self.definition).get("instances", ())
+        definition = json.loads(self.definition) or {}  # A study of imports has none.
+        return "synthetic" in definition.get("instances", ())

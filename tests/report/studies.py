@@ -1,11 +1,12 @@
 """A study with every part and hostile names, and three that lack parts."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 
 from cbctt.warehouse.dbt_process import PROJECT
-from cbctt.warehouse.landing import StudyBudget, StudyCheck
+from cbctt.warehouse.landing import IMPORTS_ONLY, StudyBudget, StudyCheck
 from tests.warehouse.records import instance_row, run, sampler_run, solver_run, study, verdict
 
 rng = np.random.default_rng(3)
@@ -90,7 +91,7 @@ BUDGETS = [
 ]
 STUDIES = [
     study("unfinished", {"comp02": IDS["comp02"]}, [solver_run("late", instance_id=IDS["comp02"])]),
-    study("imports", {"comp02": IDS["comp02"]}, [IMPORTED]),
+    replace(study("imports", {"comp02": IDS["comp02"]}, [IMPORTED]), definition=IMPORTS_ONLY),
     study(
         "barren",
         {"one": "link", "other": "date"},
