@@ -8,9 +8,12 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from cbctt.flows.console import say
-from cbctt.flows.prediction_models import fit_prediction_models
+from cbctt.flows.prediction_models import read_features, read_targets
+from cbctt.flows.probe import probe_version
 from cbctt.flows.study import Study
 from cbctt.models import classification, comparison, regression, tuning
+from cbctt.models.prediction import schema as prediction
+from cbctt.models.prediction.study import fit_predictions
 from cbctt.warehouse.results import finish_study, replace_results
 
 _FOREST_SECONDS_PER_REPEAT, _FOREST_SECONDS_PER_ROW = 3.0, 0.001
@@ -63,7 +66,9 @@ def fit_solver_models(connection: DuckDBPyConnection, study: str, seed: int) -> 
     trials, settings, test_runs = (read(f"from marts.{mart} where study = ?") for mart in marts)
     assessed = tuning.assess_tuning(trials, settings, test_runs, seed)
     _store(connection, study, "tuning", assessed._asdict(), tuning)
-    fit_prediction_models(connection, study, seed)
+    targets, features = read_targets(connection, study), read_features(connection, study)
+    predicted = fit_predictions(targets, features, probe_version(), seed)
+    _store(connection, study, "prediction", predicted._asdict(), prediction)
 
 
 def _fit_feasibility_models(connection: DuckDBPyConnection, study: Study, workers: int) -> None:

@@ -1,12 +1,9 @@
-"""Feeds a study's probes and costs to the prediction models, and stores what they find."""
+"""Reads the costs and the probes' features that the prediction models take."""
 
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from cbctt.flows.probe import probe_version
-from cbctt.models.prediction.schema import COMMENTS, DESCRIPTIONS
-from cbctt.models.prediction.study import fit_predictions
-from cbctt.warehouse.results import replace_results
 
 _TARGETS = """
     with budgets as (
@@ -41,15 +38,6 @@ _FEATURES = """
     select instance_id, feature, 'instance', feature, value
     from marts.instance_features semi join probed using (instance_id)
 """
-
-
-def fit_prediction_models(connection: DuckDBPyConnection, study: str, seed: int) -> None:
-    """Replace the study's rows in results.prediction_*. A study without solvers has none."""
-    targets, features = read_targets(connection, study), read_features(connection, study)
-    for name, frame in fit_predictions(targets, features, probe_version(), seed)._asdict().items():
-        replace_results(
-            connection, f"prediction_{name}", study, frame, COMMENTS, DESCRIPTIONS[name]
-        )
 
 
 def read_targets(connection: DuckDBPyConnection, study: str) -> pd.DataFrame:
