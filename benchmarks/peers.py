@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from cbctt import run_study
-from cbctt.solver.wording import table_lines
+from cbctt.report.text_table import table_lines
 from cbctt.warehouse.query import query
 from cbctt.warehouse.workspace import Workspace
 

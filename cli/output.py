@@ -7,7 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from cbctt.solver.wording import table_lines
+from cbctt.report.text_table import table_lines
 
 NEGATIVE, BAD_INPUT, INCOMPLETE, INTERRUPTED = 1, 2, 3, 130
 
@@ -26,9 +26,9 @@ def show_json(record: Mapping[str, object]) -> None:
     print(json.dumps(_plain(record), default=str))
 
 
-def show_table(columns: Sequence[str], rows: Sequence[Sequence[object]], indent: str = "") -> None:
+def show_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     for line in table_lines(columns, rows):
-        show(indent + line)
+        show(line)
 
 
 def _plain(value: object) -> object:

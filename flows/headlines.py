@@ -1,7 +1,8 @@
 """A finished study's main results, as text."""
 
 from cbctt.flows.console import say
-from cbctt.solver.wording import amount, table_lines
+from cbctt.report.text_table import table_lines
+from cbctt.solver.wording import amount
 from cbctt.warehouse.connection import read_when_free
 from cbctt.warehouse.workspace import Workspace
 
