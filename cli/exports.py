@@ -50,8 +50,8 @@ def export(
     import duckdb
 
     from cbctt.flows.exporting import instance_space, networks, tables, timetables
-    from cbctt.flows.exporting.saving import save_files
     from cbctt.flows.exporting.selection import find_table
+    from cbctt.flows.output_files import save_file, save_files
     from cbctt.solver.formats.spreadsheet import BYTE_ORDER_MARK
     from cbctt.warehouse.connection import read
 
@@ -61,10 +61,7 @@ def export(
         raise InputError("--columns is only for csv and latex")
     if name is not None and form in ("timetables", "matilda"):
         raise InputError(f"{form} takes no NAME; choose with --study or --where instance=NAME")
-    home = Workspace(workspace)
-    with read(home) as connection:
-        if output and output.exists() and output.samefile(home.database):
-            raise InputError("this is the warehouse; name another file to write", output)
+    with read(Workspace(workspace)) as connection:
         try:
             chunks: Iterable[bytes]
             if form == "timetables":
@@ -86,8 +83,7 @@ def export(
             else:
                 chunks = [instance_space.format_metadata(connection, filters, tell).encode()]
             if output:
-                target = output.resolve()
-                save_files(target.parent, {target.name: chunks}, force)
+                save_file(output, chunks, force)
                 show(f"wrote {output}")
             else:
                 _print(chunks)

@@ -10,7 +10,7 @@ import typer
 import cbctt
 from cbctt.cli.options import AsJson, InstanceFile, Seed
 from cbctt.cli.output import INTERRUPTED, NEGATIVE, show, show_json, tell
-from cbctt.cli.timetable_files import check_output, save_timetable
+from cbctt.cli.timetable_files import save_timetable
 from cbctt.solver.errors import InputError
 
 if TYPE_CHECKING:
@@ -69,6 +69,7 @@ def solve(
 
     Without -o or --json, the timetable is printed. Ctrl-C keeps the best one so far.
     """
+    from cbctt.flows.output_files import check_output
     from cbctt.solver.feasibility.screening import screen
     from cbctt.solver.formats.timetable_file import format_timetable
     from cbctt.solver.kernels.jit import announce_compiling
@@ -80,7 +81,7 @@ def solve(
     instance = cbctt.read_instance(instance_file)
     first = cbctt.read_timetable(start, instance) if start else None
     for output in outputs or ():
-        check_output(output, instance=instance_file)
+        check_output(output, instance=instance_file, study=study, **{"parameter file": params})
     solver, parameters = _configuration(solver, params)
     outside, stop = _outside_solver(solver, study, command), Event()
     if params:

@@ -8,7 +8,7 @@ import typer
 import cbctt
 from cbctt.cli.options import AsJson, InstanceFile
 from cbctt.cli.output import NEGATIVE, show, show_json, tell
-from cbctt.cli.timetable_files import check_output, save_page
+from cbctt.cli.timetable_files import save_page
 
 
 def validate(
@@ -28,6 +28,8 @@ def validate(
     instance = cbctt.read_instance(instance_file)
     validation = cbctt.validate(instance, cbctt.read_timetable(timetable_file, instance))
     if html:
+        from cbctt.flows.output_files import check_output
+
         check_output(html, instance=instance_file, timetable=timetable_file)
         save_page(instance, validation, html)
     for warning in validation.warnings:

@@ -141,7 +141,7 @@ def test_only_force_replaces_a_different_file(awkward, tmp_path):
     export(awkward, "csv", "studies", "-o", path, "--force")
     export(awkward, "csv", "studies", "-o", path)
     assert "demo" in path.read_text(encoding="utf-8")
-    with pytest.raises(InputError, match="this is the warehouse"):
+    with pytest.raises(InputError, match="this is a database"):
         export(awkward, "csv", "studies", "-o", awkward / "warehouse.duckdb", "--force")
 
 

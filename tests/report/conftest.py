@@ -5,7 +5,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from cbctt.flows.fitting import fit_models
-from cbctt.flows.reporting import read_studies, write_report
+from cbctt.flows.report_data import read_studies
+from cbctt.flows.reporting import write_report
 from cbctt.flows.study import Feasibility, Sampling, Solving, Study
 from cbctt.warehouse.landing import land_instances, land_runs, land_study, land_verdicts
 from cbctt.warehouse.refresh import refresh

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cbctt.flows.reporting import HEAVIEST_EDGES
+from cbctt.flows.report_data import HEAVIEST_EDGES
 from cbctt.report import published, wording
 from cbctt.report.page import render_page
 from cbctt.report.sections import forests, landscapes, regressions, solvers, verdicts
@@ -176,6 +176,7 @@ def test_imported_runs_need_no_budget_or_times(study_data):
         "30.0",
     ]
     assert "Cost over time" not in [each.title for each in section.blocks]
+    assert "no stated budget" in render_page([study_data["imports"]], "0")
 
 
 def test_a_study_in_which_nothing_worked_says_so(study_data):

@@ -7,6 +7,7 @@ from threading import Event
 
 import pytest
 
+from cbctt import InputError
 from cbctt.flows import reporting
 from cbctt.warehouse.connection import connect
 from cbctt.warehouse.errors import WarehouseError
@@ -60,12 +61,12 @@ def test_a_slow_writer_does_not_leave_an_old_page(workspace, monkeypatch):
 def test_bad_places_are_refused_and_leave_nothing(workspace):
     with pytest.raises(WarehouseError, match="no warehouse"):
         reporting.write_report(Workspace(workspace.root / "elsewhere"))
-    with pytest.raises(WarehouseError, match="overwrite the warehouse"):
+    with pytest.raises(InputError, match="this is a database"):
         reporting.write_report(workspace, workspace.database)
     (folder := workspace.root / "folder").mkdir()
-    with pytest.raises(WarehouseError, match="not a regular file"):
+    with pytest.raises(InputError, match="it is a folder"):
         reporting.write_report(workspace, folder)
-    with pytest.raises(WarehouseError, match="cannot write"):
+    with pytest.raises(InputError, match="cannot be made a folder"):
         reporting.write_report(workspace, workspace.database / "page.html")
     assert set(workspace.root.iterdir()) == {workspace.database, folder}
 
