@@ -1,28 +1,34 @@
-"""The commands and study files in the docs, in a copy of the demo with the files that they name."""
+"""The docs' commands, programs and study files, in a copy of the demo with the files they name."""
 
 import re
 import shlex
 import shutil
+from functools import partial
 from pathlib import Path
+from unittest.mock import create_autospec
 
 import pytest
 import typer
 from typer.testing import CliRunner
 
-from cbctt import read_instance, solve, write_timetable
+from cbctt import read_instance, run_study, solve, write_timetable
 from cbctt.cli.main import app
+from cbctt.flows import launch
 from cbctt.flows.study_file import BUILT_IN, parse_study
+from cbctt.flows.study_flow import Outcome
+from cbctt.models.classification import forests
 
 ROOT = Path(__file__).resolve().parents[2]
 # The last page drops what the others use.
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")], key=lambda p: p.stem == "unattended")
 # A later option overrides an earlier one.
 BRIEFLY = {"solve": ["--seconds", "0.1"], "generate": ["--count", "2"]}
+SMALL = {"seconds": 0.1, "count": 2, "repeats": 1}
 
 
-def blocks(language):
+def blocks(language, pages=PAGES):
     pattern = re.compile(rf"^ *```{language}\n(.*?)^ *```", re.S | re.M)
-    return [block for page in PAGES for block in pattern.findall(page.read_text(encoding="utf-8"))]
+    return [block for page in pages for block in pattern.findall(page.read_text(encoding="utf-8"))]
 
 
 LINES = [
@@ -73,6 +79,21 @@ def test_the_commands_run(cbctt, lab, monkeypatch):
             assert result.exit_code == 0, (words, result.output)
 
 
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks("python", [page])], ids=lambda page: page.name
+)
+def test_the_programs_run(lab, page, monkeypatch):
+    # Other tests run whole studies, so this one only has its arguments and fields checked.
+    outcome = Outcome(*[None] * len(Outcome._fields))
+    monkeypatch.setattr(launch, "run_study", create_autospec(run_study, return_value=outcome))
+    few_trees = partial(forests.RandomForestClassifier, n_estimators=2)
+    monkeypatch.setattr(forests, "RandomForestClassifier", few_trees)
+    monkeypatch.setattr("cbctt.models.regression.splits.MAX_SPLITS", 20)
+    monkeypatch.chdir(lab)
+    program = "\n".join(blocks("python", [page]))
+    exec(re.sub(r"\b(seconds|count|repeats)=\d+", lambda m: f"{m[1]}={SMALL[m[1]]}", program), {})
+
+
 @pytest.mark.parametrize("words", [words for words in COMMANDS if is_endless(words)], ids=" ".join)
 def test_the_endless_commands_parse(words):
     command = typer.main.get_command(app).commands[words[0]]
@@ -91,11 +112,20 @@ def test_the_study_files_are_valid(text, tmp_path):
     assert parse_study(tmp_path / "study.toml").instances
 
 
-def test_the_links_lead_to_files():
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-").lower() for heading in headings}
+
+
+def test_the_links_lead_to_files_and_headings():
     links = [
-        page.parent / target
+        (page.parent / target if target else page, anchor)
         for page in PAGES
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+        for target, anchor in re.findall(
+            r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+        )
     ]
     assert links
-    assert [link for link in links if not link.exists()] == []
+    assert [path for path, _ in links if not path.exists()] == []
+    known = {path: anchors(path) for path in {path for path, anchor in links if anchor}}
+    assert [(path, anchor) for path, anchor in links if anchor and anchor not in known[path]] == []
