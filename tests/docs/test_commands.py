@@ -42,7 +42,7 @@ COMMANDS = [words[1:] for words in LINES if words[:1] == ["cbctt"]]
 def is_endless(words):
     """It takes minutes, for ever or the internet. Other tests run these on a small scale."""
     is_built_in = words == ["run"] or (words[0] == "run" and words[1] in BUILT_IN)
-    return is_built_in or words[0] in ("serve", "fetch")
+    return is_built_in or words[0] in ("serve", "fetch", "realism")
 
 
 @pytest.fixture
