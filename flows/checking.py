@@ -23,7 +23,7 @@ from cbctt.warehouse.inventory import known_verdicts
 from cbctt.warehouse.landing import StudyCheck, VerdictRecord, land_instances, land_verdicts
 from cbctt.warehouse.workspace import Workspace
 
-_PILOTS, _PILOT_SECONDS = 60, 10
+_PILOTS, _PILOT_SECONDS = 60, 30
 _SETUP_SECONDS = 0.01
 
 _Checked: TypeAlias = tuple[dict[str, object], VerdictRecord]
@@ -94,11 +94,16 @@ def checking_work(workspace: Workspace, title: str, checks: Sequence[Check]) -> 
     by_id = {each.member.check_id: each for each in checks}
     missing = [each for check_id, each in by_id.items() if check_id not in known]
     land = partial(_land, workspace)
+    pilots: list[_Checked] = []
     seconds: list[float] = []
     while missing and len(seconds) < _PILOTS and sum(seconds) < _PILOT_SECONDS:
-        counts, record = _check(missing.pop(), Event())
-        land([(counts, record)])
-        seconds.append(record.cpu_seconds)
+        pilots.append(_check(missing.pop(), Event()))
+        seconds.append(pilots[-1][1].cpu_seconds)
+    land(pilots)
+    # A few slow checks take most of the time, and one of them is what ends the pilots early.
+    # Counting that one would overstate their share.
+    if sum(seconds) >= _PILOT_SECONDS and len(seconds) > 1:
+        seconds.pop()
     mean = _SETUP_SECONDS + sum(seconds) / max(1, len(seconds))
     return Work(title, partial(for_a_while, _check), land, missing, [mean] * len(missing))
 
