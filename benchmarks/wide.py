@@ -63,6 +63,7 @@ def rows(inputs: Callable[[str], Inputs]) -> Iterator[Row]:
         yield Row(what, partial(solve, algorithm.name), BUDGET_SECONDS + 1.5)
     yield command("check term/one.ectt")
     yield command("generate --like term --count 1 --out generated")
+    yield of_several(command("realism term --count 20"))
     yield Row("`run`", lambda each: each.study[0].usage)
     yield from (Row(f"`run`: {name}", partial(stage, name)) for name in STAGES)
     yield from (Row(f"dbt: `{name}`", partial(dbt_nodes, rf"\.{name}$")) for name in dbt_models())
@@ -88,15 +89,20 @@ def rows(inputs: Callable[[str], Inputs]) -> Iterator[Row]:
         "latex solver_performance",
         "graphml one --where sampler=ils_neutral",
         "timetables -o best",
-        "matilda",
     ):
         yield on_warehouse(f"export {export.split()[0]}", "export", *export.split())
+    yield of_several(on_warehouse("export matilda", "export", "matilda"))
     yield on_warehouse("dbt test", "dbt", "test")
     yield on_warehouse("drop", "drop", "instance", "one")
 
 
 def command(line: str, what: str | None = None) -> Row:
     return Row(what or f"`{line.split()[0]}`", lambda each: each.run(*line.split()).usage)
+
+
+def of_several(row: Row) -> Row:
+    """It needs more instances than the very large input has."""
+    return row._replace(measure=lambda each: row.measure(each) if each.instances > 1 else None)
 
 
 def studied(inputs: Inputs) -> Inputs:
