@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
+from cbctt.solver.arguments import items_of, of_type, whole_number
 from cbctt.solver.counts import count as count_of
 from cbctt.solver.errors import InputError
 from cbctt.solver.generator import Generator, GeneratorKind
@@ -35,9 +36,10 @@ def generate(
     `feasible` keeps those for which a brief check finds a timetable. `selected` keeps those that a
     Selector, trained here, expects to behave like the instances in `like`, feasible or not.
     """
-    if not 0 <= count <= MAX_COUNT:
-        raise InputError(f"the count must be from 0 to {MAX_COUNT:,}, not {count}")
-    if keep not in get_args(Keep):
+    like = [of_type(each, Instance, "a reference") for each in items_of(like, "like")]
+    count, seed = whole_number(count, "the count", 0, MAX_COUNT), whole_number(seed, "the seed")
+    of_type(generator, str, "the generator")
+    if of_type(keep, str, "keep") not in get_args(Keep):
         raise InputError(f'keep must be one of {", ".join(get_args(Keep))}, not "{keep}"')
     make = partial(Generator(like, generator).generate, seed)
     is_kept: Callable[[Instance], object] = bool

@@ -12,6 +12,8 @@ from cbctt import (
     Instance,
     Parameters,
     check,
+    generate,
+    predict,
     read_instance,
     solve,
     validate,
@@ -80,6 +82,17 @@ def test_a_wrong_argument_is_refused(tiny):
     for function, arguments in calls:
         with pytest.raises(InputError):
             function(**{"instance": tiny, **arguments})
+
+
+def test_generate_and_predict_refuse_a_wrong_argument_at_once(tiny, tmp_path):
+    usual = {"like": [tiny, replace(tiny, days=3)], "count": 1, "seed": 0}
+    assert len(list(generate(**usual))) == 1
+    for value in NO_COUNT:
+        for name in (*usual, "keep", "generator"):
+            with pytest.raises(InputError):
+                generate(**{**usual, name: value})
+        with pytest.raises(InputError, match="the instance must be of type Instance"):
+            predict(value, tmp_path)
 
 
 def test_a_parameter_past_its_range_or_of_a_wrong_type_is_refused():
