@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from cbctt.report.week import Entry, Grid, Mark, Week
+from cbctt.solver.formats.timetable_file import format_timetable
 from cbctt.solver.instance import Instance
 from cbctt.solver.timetable import Locator
 from cbctt.solver.validator import HARD_CONSTRAINTS, SOFT_CONSTRAINTS, Validation, Violation
@@ -44,6 +45,7 @@ def lay_out(instance: Instance, validation: Validation) -> Week:
             "Teachers": [layout.of_courses(*teacher) for teacher in instance.teachers.items()],
             "Rooms": [layout.of_room(room) for room in range(len(instance.rooms))],
         },
+        lines=format_timetable(validation.lectures),
     )
 
 

@@ -48,6 +48,8 @@ class Week(NamedTuple):
     hard_violations: Sequence[str]
     warnings: Sequence[str]
     views: Mapping[str, Sequence[Grid]]
+    lines: str
+    """The timetable as its own file would have it, so that the page can be read back."""
 
 
 def render_week(week: Week) -> str:

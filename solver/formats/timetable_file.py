@@ -1,5 +1,6 @@
 """Reads and writes timetable files: one `course room day slot` line per lecture, or CSV."""
 
+import html
 import itertools
 import re
 from collections.abc import Iterator
@@ -23,6 +24,8 @@ from cbctt.solver.instance import LIMITS, Instance
 from cbctt.solver.timetable import Lecture, Locator, Timetable, as_timetable
 
 _MAX_LINES = 2 * LIMITS["lectures"]
+_IN_PAGE = '<template id="timetable">'
+"""Where a page of weekly grids keeps its lines."""
 
 
 def read_timetable(path: str | PathLike[str], instance: Instance) -> Timetable:
@@ -64,11 +67,11 @@ def format_timetable(timetable: Timetable) -> str:
 def _lecture_lines(path: Path) -> Iterator[Line]:
     text = read_text(path)
     if text[:14].casefold() == "<!doctype html":
-        raise InputError(
-            "this is a web page, which cannot be read back; "
-            "add a second -o to `solve` to keep a .sol or .csv file too",
-            path,
-        )
+        page, marker, rest = text.rpartition(_IN_PAGE)
+        if not marker:
+            raise InputError("this web page holds no timetable", path)
+        # The blank lines keep the page's own line numbers.
+        return split_lines("\n" * page.count("\n") + html.unescape(rest.partition("<")[0]))
     if table := find_table(path, text, Lecture._fields):
         return timetable_csv.read_rows(path, table)
     return itertools.dropwhile(_is_header, split_lines(text))

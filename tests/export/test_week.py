@@ -96,6 +96,18 @@ def test_names_stay_text_and_the_search_finds_them(tmp_path):
         assert page.locator("td b:visible").all_text_contents() == names
 
 
+def test_a_page_reads_back_and_any_other_is_refused(tmp_path):
+    instance, timetable = named(["</template>", "a&amp;'\"b", "é&copy"])
+    save_timetable(instance, timetable, path := tmp_path / "week.html")
+    assert read_timetable(path, instance) == timetable
+    line = path.read_text().splitlines().index('<template id="timetable">') + 2
+    with pytest.raises(InputError, match=f"week.html:{line}: spring has no course"):
+        read_timetable(path, SPRING)
+    path.write_text("<!doctype html><p>Logic Hall 0 0")
+    with pytest.raises(InputError, match="this web page holds no timetable"):
+        read_timetable(path, SPRING)
+
+
 def test_csv_has_no_formulas_and_reads_back(tmp_path):
     instance, timetable = named(["=1+1", "-x", "'@y", "'z", 'é,"é;'])
     path = tmp_path / "week.csv"
@@ -137,5 +149,4 @@ def test_from_solve_to_validate(cbctt, tmp_path):
     run("validate spring.ctt a.csv --html b.html")
     assert "+50 unseated" in (tmp_path / "a.html").read_text()
     assert (tmp_path / "a.html").read_text() == (tmp_path / "b.html").read_text()
-    assert "web page, which cannot be read back" in run("validate spring.ctt a.html", code=2)
     assert "this is the timetable" in run("validate spring.ctt a.csv --html a.csv", code=2)
