@@ -83,12 +83,9 @@ def import_traces(
     workspace: str | PathLike[str] = ".",
 ) -> Imported:
     """Store plateau traces as runs of `sampler`, with networks for each budget or for the whole."""
-    if seconds and iterations:
-        raise InputError("give seconds or iterations, not both")
-    budgets = [Budget(amount, "seconds") for amount in seconds]
-    budgets += [Budget(amount, "iterations") for amount in iterations]
+    budgets = Budget.several(seconds, iterations)
     read = partial(trace_runs, sampler, "seconds" if seconds else "iterations")
-    job = _Import(sampler, _files(paths, (".csv", ".tsv", ".parquet")), read, sorted({*budgets}))
+    job = _Import(sampler, _files(paths, (".csv", ".tsv", ".parquet")), read, budgets)
     return _import(job, study, instances, Workspace(Path(workspace)))
 
 

@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 from cbctt.flows.generating import MAX_COUNT
 from cbctt.models.realism import MIN_GROUPS, discriminate, nearest_distances
+from cbctt.solver.arguments import whole_number
 from cbctt.solver.errors import InputError
 from cbctt.solver.feasibility.check import check
 from cbctt.solver.generator import KINDS, Generator
@@ -51,10 +52,7 @@ def measure_realism(
     Each generator makes `count` instances or a few more, and each gets a check of `seconds`.
     Halves of `real` are held out in turn, unless `held_out` names the instances to hold out.
     """
-    if not 1 <= count <= MAX_COUNT:
-        raise InputError(f"the count must be from 1 to {MAX_COUNT:,}, not {count}")
-    if seed < 0:
-        raise InputError(f"the seed must be 0 or more, not {seed}")
+    count, seed = whole_number(count, "the count", 1, MAX_COUNT), whole_number(seed, "the seed")
     by_id = {each.instance_id: each for each in (*real, *held_out)}
     instances = [by_id[each].canonical for each in sorted(by_id)]
     test_ids = {each.instance_id for each in held_out}

@@ -60,11 +60,8 @@ class Sampling(Table):
     @property
     def budgets(self) -> list[Budget]:
         """Shortest first."""
-        if self.iterations and self.seconds:
-            raise InputError("give seconds or iterations, not both")
-        if self.iterations:
-            return sorted(Budget(amount, "iterations") for amount in self.iterations)
-        return sorted(Budget(amount, "seconds") for amount in self.seconds or [0.25, 0.5, 1, 1.5])
+        given = Budget.several(self.seconds or (), self.iterations or ())
+        return given or Budget.several([0.25, 0.5, 1, 1.5], ())
 
     @model_validator(mode="after")
     def _has_budgets(self) -> Self:

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
+from cbctt.solver.arguments import whole_number
 from cbctt.solver.errors import InputError
 from cbctt.solver.generator.density import FeatureDensity
 from cbctt.solver.generator.features import Features
@@ -67,7 +68,5 @@ class Generator:
 
 
 def _stream(seed: int, index: int, purpose: int) -> np.random.Generator:
-    for what, value in (("seed", seed), ("index", index)):
-        if value < 0:
-            raise InputError(f"the {what} must be 0 or more, not {value}")
+    seed, index = whole_number(seed, "the seed"), whole_number(index, "the index")
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(index, purpose)))

@@ -1,7 +1,8 @@
 """How long a search may run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
 from cbctt.solver.arguments import real_number
 from cbctt.solver.errors import InputError
@@ -30,11 +31,17 @@ class Budget:
     @classmethod
     def either(cls, seconds: float | None, iterations: float | None, default: float) -> "Budget":
         """The one that is given; `default` seconds if neither is."""
-        if iterations is None:
-            return cls(default if seconds is None else seconds, "seconds")
-        if seconds is not None:
+        given = ([] if amount is None else [amount] for amount in (seconds, iterations))
+        [budget] = cls.several(*given) or [cls(default, "seconds")]
+        return budget
+
+    @classmethod
+    def several(cls, seconds: Sequence[float], iterations: Sequence[float]) -> "list[Budget]":
+        """Each once, and the shortest first."""
+        if seconds and iterations:
             raise InputError("give seconds or iterations, not both")
-        return cls(iterations, "iterations")
+        unit: Final = "seconds" if seconds else "iterations"
+        return sorted({cls(amount, unit) for amount in seconds or iterations})
 
     def __str__(self) -> str:
         return f"{self.amount:g} s" if self.unit == "seconds" else f"{self.amount:,.0f} iterations"
