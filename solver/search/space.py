@@ -67,7 +67,7 @@ def _our_space(solver: str, default: Parameters, spans: Mapping[str, Mapping[str
     settable: dict[str, tuple[tuple[str, ...], Field[Any]]] = {
         f"{MOVES}.{move.name}": (phases, move) for move in fields(Phase) if phases
     }
-    usual = {name: move.metadata["span"] for name, (_, move) in settable.items()}
+    usual = {name: span for name, (_, move) in settable.items() if (span := move.metadata["span"])}
     for part in parts:
         for setting in fields(getattr(default, part)):
             settable[name := f"{part}.{setting.name}"] = (part,), setting
