@@ -19,6 +19,7 @@ from cbctt.models.prediction.ridge import fit_ridge
 
 LEVEL = 0.9
 CHOSEN = "chosen"
+_PLAINEST = "short_run"
 
 
 class Estimates(NamedTuple):
@@ -50,16 +51,26 @@ class Model(NamedTuple):
         return Estimates(*(from_log_cost(centre + side * reach) for side in (0, -1, 1)))
 
 
+class _Fit(NamedTuple):
+    errors: Floats
+    """Absolute, on the log scale, of each instance when its group is held out."""
+    model: Model
+
+
 def fit_models(features: Features, costs: Floats, groups: NDArray[np.intp]) -> dict[str, Model]:
-    """The best model of each feature set, and as `CHOSEN` the best of all, by held-out error."""
-    fits = sorted(
-        (_fit(features, design, to_log_cost(costs), groups) for design in features.designs()),
-        key=lambda fit: fit[0],
-    )
-    models = {CHOSEN: fits[0][1]}
-    for _, model in fits:
-        models.setdefault(model.feature_set, model)
-    return models
+    """The best model of each feature set by held-out error, and as `CHOSEN` the one to use.
+
+    The best of many is partly the luckiest, so it must clearly beat the plainest to replace it.
+    """
+    fits = (_fit(features, design, to_log_cost(costs), groups) for design in features.designs())
+    best: dict[str, _Fit] = {}
+    for fit in sorted(fits, key=lambda fit: fit.errors.mean()):
+        best.setdefault(fit.model.feature_set, fit)
+    first = next(iter(best.values()))
+    plain = best.get(_PLAINEST, first)
+    is_exact = np.allclose(first.errors, 0)
+    chosen = first if is_exact or _is_clear(plain.errors - first.errors, groups) else plain
+    return {CHOSEN: chosen.model} | {name: fit.model for name, fit in best.items()}
 
 
 def half_width(errors: Floats) -> float:
@@ -70,14 +81,19 @@ def half_width(errors: Floats) -> float:
     return float(stdtrit(len(errors), (1 + LEVEL) / 2) * np.sqrt(np.mean(errors**2)))
 
 
-def _fit(
-    features: Features, design: Design, target: Floats, groups: NDArray[np.intp]
-) -> tuple[float, Model]:
+def _is_clear(gains: Floats, groups: NDArray[np.intp]) -> bool:
+    """Whether the groups' mean gains lie two standard errors above 0."""
+    _, group, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    means = np.bincount(group, gains) / sizes
+    return bool(means.mean() > 2 * means.std(ddof=1) / math.sqrt(len(means)))
+
+
+def _fit(features: Features, design: Design, target: Floats, groups: NDArray[np.intp]) -> _Fit:
     base, logs = features.anchored(design.anchor)
     ridge = fit_ridge(logs[:, design.columns], target - base, groups)
     is_used = ridge.coefficients != 0
     columns = design.columns[is_used]
-    return float(np.abs(ridge.errors).mean()), Model(
+    model = Model(
         design.feature_set,
         None if design.anchor is None else features.names[design.anchor],
         ridge.penalty,
@@ -89,3 +105,4 @@ def _fit(
         np.nanmin(logs[:, columns], axis=0),
         np.nanmax(logs[:, columns], axis=0),
     )
+    return _Fit(np.abs(ridge.errors), model)

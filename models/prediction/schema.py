@@ -24,7 +24,7 @@ _FEATURE_SET = {
     "feature_set": Column(
         "string",
         "instance_features, landscape, short_run, short_run_landscape, solver_runs or all; "
-        "chosen takes the best of them on its training instances, as `predict` does.",
+        "chosen is what `predict` uses: short_run, unless another is clearly better.",
     )
 }
 _PROTOCOL = {

@@ -87,6 +87,16 @@ def test_the_features_that_matter_beat_the_baselines(fitted):
     assert errors["short_run_landscape"] > 0.03
 
 
+def test_one_short_run_stays_chosen_where_the_rest_is_noise():
+    chosen = []
+    for seed in range(20):
+        noisy = dataset(20, seed)
+        run = noisy.features.values[:, noisy.features.names.index("anneal_2_cost")]
+        noisy = noisy._replace(costs=run * np.random.default_rng(seed + 50).normal(0.9, 0.05, 20))
+        chosen.append(noisy.fit()[CHOSEN].feature_set)
+    assert chosen.count("short_run") >= 19
+
+
 def test_a_held_out_cost_has_no_part_in_its_own_estimate():
     before = dataset(12)
     splits = np.arange(12)[None] < 3
