@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 
 from cbctt.warehouse.connection import read, require_warehouse
@@ -26,6 +27,9 @@ def run_dbt(workspace: Workspace, args: Sequence[str]) -> int:
 
     A command that writes works on a copy, which is published if the command succeeds.
     """
+    if {"--version", "-V", "-v"} & set(args):  # dbt would ask the internet for newer ones.
+        print("\n".join(f"{name} {version(name)}" for name in ("dbt-core", "dbt-duckdb")))
+        return 0
     command = next((arg for arg in args if arg in _WRITING | _READING), None)
     if command is None or {"-h", "--help"} & set(args):
         return call_dbt(workspace, Path.cwd() / workspace.database.name, "read", args)

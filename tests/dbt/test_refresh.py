@@ -203,3 +203,8 @@ def test_a_warehouse_of_format_1_is_upgraded_whole(copy):
     assert query(copy, "select max(version) from raw.format")[1] == [(FORMAT_VERSION,)]
     assert contents() == before
     assert query(copy, "select network_id, plateaus from marts.networks order by all") == networks
+
+
+def test_dbts_version_is_told_without_starting_dbt(tmp_path, capfd):
+    assert run_dbt(Workspace(tmp_path), ["--version"]) == 0
+    assert capfd.readouterr().out.split()[::2] == ["dbt-core", "dbt-duckdb"]
