@@ -24,8 +24,8 @@ from cbctt.solver.search.algorithms import ALGORITHMS
 from cbctt.warehouse.dbt_process import PROJECT
 
 SIZES = {"tiny": "Tiny", "usual": "Usual", "large": "Very large"}
-# Five instances are the fewest that have models, so the very large one borrows the usual models.
-INSTANCES = {"tiny": 5, "usual": 5, "large": 1}
+# Models take several instances, so the very large one borrows the usual models.
+INSTANCES = {"tiny": 6, "usual": 6, "large": 1}
 BUDGET_SECONDS = 1.5
 
 # Each stage of a study ends with the last line that matches.
@@ -63,7 +63,7 @@ def rows(inputs: Callable[[str], Inputs]) -> Iterator[Row]:
         yield Row(what, partial(solve, algorithm.name), BUDGET_SECONDS + 1.5)
     yield command("check term/one.ectt")
     yield command("generate --like term --count 1 --out generated")
-    yield of_several(command("realism term --count 20"))
+    yield of_several(command("realism term --count 20 --seconds 0.2"))
     yield Row("`run`", lambda each: each.study[0].usage)
     yield from (Row(f"`run`: {name}", partial(stage, name)) for name in STAGES)
     yield from (Row(f"dbt: `{name}`", partial(dbt_nodes, rf"\.{name}$")) for name in dbt_models())
