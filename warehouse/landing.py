@@ -1,7 +1,7 @@
 """Hand runs, verdicts, instances and studies to the warehouse without opening it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -139,9 +139,10 @@ class StudyRecord:
     instances: Sequence[StudyInstance]
     runs: Sequence[StudyRun]
     budgets: Sequence[StudyBudget]
-    checks: Sequence[StudyCheck] = ()
-    trials: Sequence[StudyTrial] = ()
-    tests: Sequence[StudyTest] = ()
+    # Lists, so that a record equals itself as read back, and an unchanged study is seen as such.
+    checks: Sequence[StudyCheck] = field(default_factory=list)
+    trials: Sequence[StudyTrial] = field(default_factory=list)
+    tests: Sequence[StudyTest] = field(default_factory=list)
 
 
 def _rows(**fields: pa.DataType) -> pa.DataType:

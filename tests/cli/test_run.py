@@ -1,5 +1,6 @@
 """Whole studies, through the command."""
 
+import json
 import os
 import re
 import signal
@@ -121,8 +122,9 @@ def test_dbt_tests_pass_in_the_workspace(cbctt, workspace):
 def test_running_again_computes_nothing(cbctt, workspace, sql):
     features = "from marts.landscape_features order by all"
     before = sql(features), sql("select run_id, finished_at from marts.runs order by all")
-    [outcome] = cbctt.json("run", "spring.toml", cwd=workspace, code=3)
-    assert outcome["computed_runs"] == 0
+    done = cbctt("run", "spring.toml", "--json", cwd=workspace, code=3)
+    assert json.loads(done.stdout)["computed_runs"] == 0
+    assert "nothing is new" in done.stderr
     assert (sql(features), sql("select run_id, finished_at from marts.runs order by all")) == before
 
 
