@@ -77,7 +77,7 @@ def check(
         raise InputError(f"the seconds for a check must be a number above 0, not {seconds}")
     clock = Clock(_BACKSTOP * seconds, stop_event(stop))
     form = of_type(instance, Instance, "the instance").canonical
-    outcome = prove_by_counting(form) or _search(form, seed, Effort(seconds, clock))
+    outcome = prove_by_counting(form) or _search(instance, seed, Effort(seconds, clock))
     if isinstance(outcome, Proof):
         courses = tuple(sorted(form.courses[course].name for course in outcome.courses))
         return Verdict("infeasible", outcome.method, outcome.reason, clock.seconds, courses=courses)
@@ -93,8 +93,9 @@ def check(
     return Verdict("feasible", outcome.method, reason, clock.seconds, outcome.timetable)
 
 
-def _search(instance: Instance, seed: int, effort: Effort) -> Proof | _Witness | str:
+def _search(given: Instance, seed: int, effort: Effort) -> Proof | _Witness | str:
     """A proof, a witness, or how far the search came."""
+    instance = given.canonical
     if not instance.lectures:
         return _Witness("constructor", ())
     with effort.clock.paused():
@@ -102,7 +103,7 @@ def _search(instance: Instance, seed: int, effort: Effort) -> Proof | _Witness |
     problem = make_problem(instance)
     if proof := prove_by_clique(instance, problem, effort.part(0.25, at_most=_CLIQUE_SECONDS)):
         return proof
-    if timetable := _construct(instance, seed, effort.clock):
+    if timetable := _construct(given, seed, effort.clock):
         return _Witness("constructor", timetable)
     search = LocalSearch(problem, make_rng(seed))
     # A short first pass keeps what is easy for a later method from waiting on an earlier one.
