@@ -63,7 +63,7 @@ def _training(study: Study, arm: Arm, seen: dict[Instance, str], label: _Label) 
     assert study.tuning
     if arm == "given":
         if feasible := [each for each, verdict in seen.items() if verdict == "feasible"]:
-            return feasible
+            return feasible[: study.tuning.trial_runs]
         raise InputError(
             "no instance outside the test is known to be feasible, so none is tuned on"
         )

@@ -1,5 +1,7 @@
 """A study's tuning: its arms race side by side, and then their best trials take the test."""
 
+import re
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,6 +27,8 @@ from cbctt.warehouse import durable
 from cbctt.warehouse.inventory import known_costs
 from cbctt.warehouse.landing import RunRecord, StudyRecord, StudyRun, StudyTest, StudyTrial
 from cbctt.warehouse.workspace import Workspace
+
+_RECORD_SECONDS = 60
 
 
 class Tuner:
@@ -68,14 +72,17 @@ class Tuner:
     def seconds_left(self) -> float:
         return self.runs_left * self._run_seconds
 
-    def rounds(self, on_round: Callable[[], None]) -> Iterator[Work]:
-        """`on_round` is called whenever the trials have moved on."""
+    def rounds(self, record: Callable[[], None]) -> Iterator[Work]:
+        """`record` is called now and then, since its work grows with the trials so far."""
+        due = 0.0
         while runs := self._next:
             seconds = [self._run_seconds] * len(runs)
             yield self._work._replace(title="tuning", land=self._land, jobs=runs, seconds=seconds)
             self.computed_runs += len(runs)
             self._next = next(self._missing, [])
-            on_round()
+            if time.monotonic() >= due or not self._next:
+                record()
+                due = time.monotonic() + _RECORD_SECONDS
 
     def added_to(self, record: StudyRecord) -> StudyRecord:
         """The membership, with the trials and the test so far."""
@@ -101,9 +108,9 @@ class Tuner:
         return replace(record, runs=[*record.runs, *members], trials=trials, tests=tests)
 
     def write_parameter_files(self) -> list[Path]:
-        paths = []
+        paths, stem = [], re.sub(r"[^\w .-]", lambda unsafe: quote(unsafe[0], ""), self._study.name)
         for arm, race in self._races.items():
-            paths.append(self._workspace.tuned / f"{quote(self._study.name, safe='')}-{arm}.toml")
+            paths.append(self._workspace.tuned / f"{stem}-{arm}.toml")
             text = format_parameters(self._tuning.solver, race.best.parameters)
             durable.write_text(paths[-1], text)
         return paths
