@@ -45,6 +45,10 @@ DAMAGE = {
         f"{RUNS} instance_id = 'refuted' {GOOD}",
         "update marts.feasibility set instance_id = 'refuted' where verdict = 'feasible'",
     ],
+    "tuning_never_sees_its_test": [
+        "insert into marts.tuning_runs (study, instance_id) values ('main', 'bell');"
+        "insert into marts.tuning_test_runs (study, instance_id) values ('main', 'bell')"
+    ],
     "runs_key": [
         f"insert into marts.runs from marts.runs {GOOD}",
         f"{RUNS} run_id = null {GOOD}",
