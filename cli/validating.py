@@ -42,10 +42,11 @@ def validate(
         ]
         show_json({**verdict, **validation.figures, "violations": violations})
     else:
-        for constraint, amount, description, *_ in validation.violations:
-            show(f"{constraint.replace('_', ' ')} +{amount}: {description}")
-        if validation.violations:
-            show()
+        if lines := "".join(
+            f"{constraint.replace('_', ' ')} +{amount}: {description}\n"
+            for constraint, amount, description, *_ in validation.violations
+        ):
+            show(lines)
         for figure, value in validation.figures.items():
             show(f"{figure.replace('_', ' '):<27}{value:>7}")
         show(f"{'feasible' if validation.is_feasible else 'infeasible'}, cost {validation.cost}")
