@@ -36,11 +36,11 @@ def format_instance(instance: Instance, is_extended: bool = True) -> str:
         ],
         "UNAVAILABILITY_CONSTRAINTS": [
             f"{names[course]} {times[period]}"
-            for course, period in instance.unavailabilities.tolist()
+            for course, period in zip(*instance.unavailabilities.T.tolist(), strict=True)
         ],
         "ROOM_CONSTRAINTS": [
             f"{names[course]} {instance.rooms[room].name}"
-            for course, room in instance.forbidden_rooms.tolist()
+            for course, room in zip(*instance.forbidden_rooms.T.tolist(), strict=True)
         ],
     }
     fewest, most = instance.daily_lecture_bounds or (0, slots)
