@@ -1,5 +1,6 @@
 """Which runs, verdicts and studies exist, so that a study computes only what it lacks."""
 
+import json
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
@@ -65,7 +66,9 @@ def known_study(workspace: Workspace, name: str, say: Say = log.warning) -> Know
         with read_when_free(workspace, say) as connection:
             if checked_version(connection):
                 stored = connection.sql("from raw.studies where study = ?", params=[name])
-                rows = stored.to_arrow_table().to_pylist() + rows
+                for row in stored.to_arrow_table().to_pylist():
+                    lists = {key: json.loads(row.get(key) or "[]") for key in ("trials", "tests")}
+                    rows.insert(0, row | lists)
     if not rows:
         return None
     row = max(rows, key=lambda row: row["landed_at"])
@@ -77,7 +80,7 @@ def known_study(workspace: Workspace, name: str, say: Say = log.warning) -> Know
         [StudyRun(**each) for each in row["runs"]],
         [StudyBudget(**each) for each in row["budgets"]],
         [StudyCheck(**each) for each in row["checks"]],
-        # Format 1 has neither.
+        # A file that format 1 landed has neither.
         [StudyTrial(**each) for each in row.get("trials") or ()],
         [StudyTest(**each) for each in row.get("tests") or ()],
     )

@@ -171,7 +171,7 @@ def test_the_kernels_stay_within_their_arrays():
     folder = Path(__file__).parent
     selection = ["-k", "priced_exactly or every_step or nothing_to_move or odd_cycle"]
     checked = subprocess.run(
-        [sys.executable, "-m", "pytest", "-qn0", "-p", "no:cacheprovider", folder, *selection],
+        [sys.executable, "-m", "pytest", "-n0", "-p", "no:cacheprovider", folder, *selection],
         env={**os.environ, "NUMBA_BOUNDSCHECK": "1"},
         capture_output=True,
         text=True,

@@ -1,4 +1,4 @@
 select
     study,
-    unnest(tests, recursive := true)
+    unnest(tests::struct(arm varchar, run_id varchar)[], recursive := true)
 from {{ source('raw', 'studies') }}
