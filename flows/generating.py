@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 Keep: TypeAlias = Literal["all", "feasible", "selected"]
 
 MAX_COUNT = 1_000_000
-_MAX_MISSES = 2_000
-_CHECK_SECONDS = 0.3
-_TRAINING_INSTANCES = 300
+MAX_MISSES = 2_000
+CHECK_SECONDS = 0.3
+SELECTOR_INSTANCES = 300
 _FIRST_TRAINING_INDEX = 2**40
 
 
@@ -54,19 +54,19 @@ def _kept(
     make: Callable[[int], Instance], is_kept: Callable[[Instance], object], keep: Keep
 ) -> Iterator[Instance]:
     index = misses = 0
-    while misses < _MAX_MISSES:
+    while misses < MAX_MISSES:
         instance = make(index)
         index, misses = index + 1, misses + 1
         if is_kept(instance):
             misses = 0
             yield instance
-    raise InputError(f"none of {_MAX_MISSES:,} instances in a row was {keep}; try other references")
+    raise InputError(f"none of {MAX_MISSES:,} instances in a row was {keep}; try other references")
 
 
 def _is_feasible(instance: Instance, seed: int) -> bool:
     from cbctt.solver.feasibility.check import check
 
-    return check(instance, _CHECK_SECONDS, seed).verdict == "feasible"
+    return check(instance, CHECK_SECONDS, seed).verdict == "feasible"
 
 
 def _train_selector(
@@ -80,9 +80,9 @@ def _train_selector(
         verdicts = [check(each, seconds, seed).verdict for each in instances]
         return describe_instances(instances).assign(verdict=verdicts)
 
-    real = labelled(like, 10 * _CHECK_SECONDS)
-    indices = range(_FIRST_TRAINING_INDEX, _FIRST_TRAINING_INDEX + _TRAINING_INSTANCES)
-    training = labelled([make(index) for index in indices], _CHECK_SECONDS) if make else None
+    real = labelled(like, 10 * CHECK_SECONDS)
+    indices = range(_FIRST_TRAINING_INDEX, _FIRST_TRAINING_INDEX + SELECTOR_INSTANCES)
+    training = labelled([make(index) for index in indices], CHECK_SECONDS) if make else None
     try:
         selector = train_selector(real, training, seed)
     except ValueError as error:

@@ -14,7 +14,7 @@ from cbctt.solver.synthetic import make_impossible_instances, make_synthetic_ins
 from cbctt.warehouse import durable
 
 SYNTHETIC = "synthetic"
-_SUFFIXES = (".ctt", ".ectt")
+SUFFIXES = (".ctt", ".ectt")
 
 
 class Inputs(NamedTuple):
@@ -116,7 +116,7 @@ def files_in(source: Path, suffixes: Collection[str]) -> Iterator[Path]:
 def _files(source: str, home: Path) -> Iterator[Path]:
     if source == SYNTHETIC:
         return _write_synthetic(home / SYNTHETIC)
-    return files_in(Path(source), _SUFFIXES)
+    return files_in(Path(source), SUFFIXES)
 
 
 def _write_synthetic(folder: Path) -> Iterator[Path]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from cbctt.flows.parameter_file import read_parameters
 from cbctt.flows.public import MANIFEST
-from cbctt.flows.sources import files_in, located, resolve_source
+from cbctt.flows.sources import SUFFIXES, files_in, located, resolve_source
 from cbctt.flows.study import Study
 from cbctt.flows.toml_file import read_toml
 from cbctt.solver.errors import InputError, suggest
@@ -39,7 +39,7 @@ def _test_sources(source: str, base: Path, own: Sequence[str]) -> list[str]:
     """A family that lies whole among the study's own files need not be fetched."""
     names = {each.public_name for each in MANIFEST if each.family == source.lower()}
     if names and not (base / source).exists():
-        files = [path for each in own for path in files_in(Path(each), (".ectt", ".ctt"))]
+        files = [path for each in own for path in files_in(Path(each), SUFFIXES)]
         if names <= {path.stem for path in files}:
             return [str(path) for path in files if path.stem in names]
     return [resolve_source(source, base)]

@@ -9,7 +9,7 @@ import numpy as np
 from cbctt.flows.batches import run_in_batches
 from cbctt.flows.checking import Check, artificial_check, checking_work, real_checks
 from cbctt.flows.console import say
-from cbctt.flows.generating import describe_instances
+from cbctt.flows.generating import CHECK_SECONDS, MAX_MISSES, SELECTOR_INSTANCES, describe_instances
 from cbctt.flows.study import Arm, Study
 from cbctt.flows.work import Crew
 from cbctt.models.classification import train_selector
@@ -19,9 +19,7 @@ from cbctt.solver.instance import Instance
 from cbctt.warehouse.inventory import known_verdicts
 from cbctt.warehouse.workspace import Workspace
 
-_CHECK_SECONDS = 0.3
-_SELECTOR_INSTANCES = 300
-_CANDIDATES_AT_ONCE, _MAX_MISSES = 48, 2_000
+_CANDIDATES_AT_ONCE = 48
 # Each arm has its own range of a generator's instances, beyond those of a feasibility study.
 _INDICES_PER_ARM = 2_000_000
 
@@ -74,13 +72,13 @@ def _training(study: Study, arm: Arm, seen: dict[Instance, str], label: _Label) 
         nonlocal index
         index += count
         indices = range(index - count, index)
-        return [artificial_check(study, generator, each, _CHECK_SECONDS) for each in indices]
+        return [artificial_check(study, generator, each, CHECK_SECONDS) for each in indices]
 
-    pick = _selector(study, seen, draw(_SELECTOR_INSTANCES), label) if arm == "selected" else None
+    pick = _selector(study, seen, draw(SELECTOR_INSTANCES), label) if arm == "selected" else None
     found: list[Instance] = []
     misses = 0
     while len(found) < study.tuning.trial_runs:
-        if misses > _MAX_MISSES:
+        if misses > MAX_MISSES:
             raise InputError(f"none of {misses:,} instances in a row suited the arm {arm}")
         checks = draw(min(_CANDIDATES_AT_ONCE, 2 * study.tuning.trial_runs))
         misses += len(checks)

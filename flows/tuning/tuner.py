@@ -86,12 +86,13 @@ class Tuner:
 
     def added_to(self, record: StudyRecord) -> StudyRecord:
         """The membership, with the trials and the test so far."""
+        best = {arm: race.best for arm, race in self._races.items()}
         trials = [
             StudyTrial(
                 arm,
                 trial.number,
                 trial.state,
-                trial is race.best,
+                trial is best[arm],
                 [{"parameter": name, "value": as_text(v)} for name, v in trial.values.items()],
                 [
                     {"run_id": run.run_id, "instance": run.instance.name, "normalised_cost": cost}

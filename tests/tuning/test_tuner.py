@@ -60,7 +60,7 @@ def compute(root, text=STUDY, most_rounds=None):
     (root / "spring.toml").write_text(text)
     study, workspace = read_study(root / "spring.toml"), Workspace(root)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(arms, "_SELECTOR_INSTANCES", 40)
+        patch.setattr(arms, "SELECTOR_INSTANCES", 40)
         for module in (arms, computing):
             patch.setattr(module, "run_in_batches", lambda work, *_: run_here([work]))
         patch.setattr(
